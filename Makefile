@@ -1,0 +1,22 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	touch $@
+
+# The first check refutes an axiom, so its exit status must be 1.
+demo: .venv/installed
+	$(BIN)/axiomatics check relative-margin --axiom consistency --n 3; test $$? -eq 1
+	$(BIN)/axiomatics check relative-margin-own
+
+test: .venv/installed
+	$(BIN)/pytest -n 2
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy

@@ -1,0 +1,3 @@
+from axiomatics.cli.app import main
+
+main()

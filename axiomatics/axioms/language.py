@@ -1,0 +1,178 @@
+"""The words in which axioms are written, by users and in this package alike."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Literal
+
+from axiomatics.axioms.terms import NUMBERS, Sort, Term, connect, expect, subterms
+from axiomatics.core.candidates import Kind
+from axiomatics.core.errors import InputError
+
+POINT, REAL, POSITIVE, COUNT = Sort.POINT, Sort.REAL, Sort.POSITIVE, Sort.COUNT
+DISTANCE, PARTITION, RENAMING, SUBSET = Sort.DISTANCE, Sort.PARTITION, Sort.RENAMING, Sort.SUBSET
+
+
+def _quantified(op: str, *sorts_and_body: Any) -> Term:
+    *sorts, body = sorts_and_body
+    names = list(inspect.signature(body).parameters) if callable(body) else []
+    if not names or len(names) != len(sorts) or not all(isinstance(sort, Sort) for sort in sorts):
+        raise InputError(f"{op} takes one sort for each variable, as in {op}(DISTANCE, lambda d: ...)")
+    variables = tuple(Term("var", sort, value=name) for sort, name in zip(sorts, names))
+    return Term(op, Sort.TRUTH, (expect(body(*variables), Sort.TRUTH),), variables)
+
+
+def forall(*sorts_and_body: Any) -> Term:
+    """`forall(DISTANCE, POSITIVE, lambda d, a: ...)`."""
+    return _quantified("forall", *sorts_and_body)
+
+
+def exists(*sorts_and_body: Any) -> Term:
+    """`exists(DISTANCE, lambda d: ...)`."""
+    return _quantified("exists", *sorts_and_body)
+
+
+def implies(hypothesis: Term, conclusion: Term) -> Term:
+    return connect("implies", hypothesis, conclusion)
+
+
+def together(p: Term, i: Term, j: Term) -> Term:
+    """Points i and j share a cluster of p."""
+    return Term("together", Sort.TRUTH, (expect(p, PARTITION), expect(i, POINT), expect(j, POINT)))
+
+
+def member(i: Term, s: Term) -> Term:
+    return Term("member", Sort.TRUTH, (expect(i, POINT), expect(s, SUBSET)))
+
+
+def size(p: Term) -> Term:
+    """The number of clusters."""
+    return Term("size", REAL, (expect(p, PARTITION),))
+
+
+def renamed(x: Term, renaming: Term) -> Term:
+    """A distance function or partition after the points are renamed."""
+    return Term("renamed", expect(x, DISTANCE, PARTITION).sort, (x, expect(renaming, RENAMING)))
+
+
+def restricted(x: Term, s: Term) -> Term:
+    """A distance function or partition on a subset alone. Its points are numbered afresh."""
+    return Term("restricted", expect(x, DISTANCE, PARTITION).sort, (x, expect(s, SUBSET)))
+
+
+def definition(body: Callable[..., Term]) -> Callable[..., Term]:
+    """Mark a formula as a definition, which is printed by its name."""
+
+    @wraps(body)
+    def named(*args: Any) -> Term:
+        shown = tuple(arg if isinstance(arg, Term) else expect(arg, *NUMBERS) for arg in args)
+        return Term("named", Sort.TRUTH, (body(*shown), *shown), body.__name__)
+
+    return named
+
+
+def all_pairs(body: Callable[[Term, Term], Term]) -> Term:
+    """For all distinct points i and j."""
+    return forall(POINT, POINT, lambda i, j: implies(i != j, body(i, j)))
+
+
+@definition
+def refines(p: Term, q: Term) -> Term:
+    """Each cluster of p lies inside one of q."""
+    return forall(POINT, POINT, lambda i, j: implies(together(p, i, j), together(q, i, j)))
+
+
+@definition
+def trivial(p: Term) -> Term:
+    """One cluster, or all singletons."""
+    return all_pairs(lambda i, j: together(p, i, j)) | all_pairs(lambda i, j: ~together(p, i, j))
+
+
+def _by_cluster(p: Term, within: Callable[..., Term], between: Callable[..., Term]) -> Term:
+    return all_pairs(
+        lambda i, j: implies(together(p, i, j), within(i, j)) & implies(~together(p, i, j), between(i, j))
+    )
+
+
+@definition
+def transformation(d: Term, e: Term, p: Term) -> Term:
+    """From d to e, no distance within the clusters of p grows and none between them shrinks."""
+    return _by_cluster(p, lambda i, j: e[i, j] <= d[i, j], lambda i, j: e[i, j] >= d[i, j])
+
+
+@definition
+def inner_transformation(d: Term, e: Term, p: Term) -> Term:
+    """A transformation that changes distances within clusters only."""
+    return _by_cluster(p, lambda i, j: e[i, j] <= d[i, j], lambda i, j: e[i, j] == d[i, j])
+
+
+@definition
+def outer_transformation(d: Term, e: Term, p: Term) -> Term:
+    """A transformation that changes distances between clusters only."""
+    return _by_cluster(p, lambda i, j: e[i, j] == d[i, j], lambda i, j: e[i, j] >= d[i, j])
+
+
+@definition
+def conforms(d: Term, p: Term, a: Term, b: Term) -> Term:
+    """Distances within the clusters of p are at most a, and those between them at least b."""
+    return _by_cluster(p, lambda i, j: d[i, j] <= a, lambda i, j: d[i, j] >= b)
+
+
+@definition
+def same_order(d: Term, e: Term) -> Term:
+    """d and e rank the pairs of points alike, ties included."""
+    return forall(POINT, POINT, POINT, POINT, lambda i, j, u, v: (d[i, j] < d[u, v]) == (e[i, j] < e[u, v]))
+
+
+class Function:
+    """The clustering function that an axiom speaks of."""
+
+    k = Term("k", REAL)
+
+    def __call__(self, d: Term, k: object = None) -> Term:
+        count = () if k is None else (expect(k, *NUMBERS),)
+        return Term("output", PARTITION, (expect(d, DISTANCE), *count))
+
+
+class Measure:
+    """The quality measure that an axiom speaks of."""
+
+    def __call__(self, d: Term, p: Term) -> Term:
+        return Term("score", REAL, (expect(d, DISTANCE), expect(p, PARTITION)))
+
+    def merit(self, d: Term, p: Term) -> Term:
+        """The score, turned so that higher is better."""
+        return Term("merit", REAL, self(d, p).args)
+
+    def defined(self, d: Term, p: Term) -> Term:
+        """p is not trivial, and the measure gives it a number on d."""
+        return Term("defined", Sort.TRUTH, self(d, p).args)
+
+
+@dataclass(frozen=True, eq=False)
+class Axiom:
+    """A closed formula about a clustering function or a quality measure."""
+
+    name: str
+    kind: Kind
+    formula: Term
+    summary: str
+
+    @property
+    def varies_k(self) -> bool:
+        """Whether it runs the function with a k of its own choice."""
+        return any(term.op == "output" and len(term.args) == 2 for term in subterms(self.formula))
+
+
+def axiom(of: Literal["functions", "measures"], *, name: str | None = None) -> Callable[..., Axiom]:
+    """Mark a Python function that takes `f` or `m` and returns a formula as an axiom."""
+    if of not in ("functions", "measures"):
+        raise InputError('say what the axiom is about: @axiom(of="functions") or @axiom(of="measures")')
+
+    def make(write: Callable[[Any], Term]) -> Axiom:
+        kind, subject = (Kind.FUNCTION, Function()) if of == "functions" else (Kind.MEASURE, Measure())
+        summary = " ".join((inspect.getdoc(write) or "").split("\n\n")[0].split())
+        return Axiom(name or write.__name__, kind, expect(write(subject), Sort.TRUTH), summary)
+
+    return make

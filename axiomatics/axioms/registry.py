@@ -1,0 +1,36 @@
+"""Finding an axiom by its name."""
+
+from axiomatics.axioms import functions, measures
+from axiomatics.axioms.language import Axiom
+from axiomatics.core.candidates import Kind
+from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.loading import load_reference
+
+BUILT_IN = {
+    kind: {axiom.name: axiom for axiom in vars(module).values() if isinstance(axiom, Axiom)}
+    for kind, module in ((Kind.FUNCTION, functions), (Kind.MEASURE, measures))
+}
+
+#: The axioms of the two source papers.
+DEFAULTS = {
+    Kind.FUNCTION: ("scale-invariance", "richness", "consistency"),
+    Kind.MEASURE: ("scale-invariance", "consistency", "richness", "isomorphism-invariance"),
+}
+
+
+def find_axiom(reference: str | Axiom, kind: Kind) -> Axiom:
+    """The axiom of this kind with a built-in name, or at `file.py:name` or `module:name`."""
+    if isinstance(reference, Axiom):
+        found: object = reference
+    elif ":" in reference:
+        found = load_reference(reference)
+    else:
+        name = reference.strip().lower().replace("_", "-")
+        found = {**BUILT_IN[Kind.FUNCTION], **BUILT_IN[Kind.MEASURE], **BUILT_IN[kind]}.get(name)
+        if found is None:
+            raise unknown_name("axiom", reference, BUILT_IN[kind], "`axiomatics list` shows them all.")
+    if not isinstance(found, Axiom):
+        raise InputError(f'{reference} is not an axiom. Mark it with @axiom(of="{kind}s").')
+    if found.kind is not kind:
+        raise InputError(f"{found.name} is an axiom for {found.kind}s, and does not apply to a {kind}")
+    return found

@@ -1,0 +1,1 @@
+"""The strategies that prove or refute an axiom for a candidate."""

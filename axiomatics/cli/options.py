@@ -1,0 +1,47 @@
+"""Options that several commands share."""
+
+import re
+from typing import Annotated, Any
+
+import typer
+
+from axiomatics.core.errors import InputError
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+Jobs = Annotated[int | None, typer.Option(min=1, max=1024, help="Processes to use.  [default: one a core]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
+]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
+Params = Annotated[
+    list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
+]
+
+
+def parse_range(text: str, option: str) -> range:
+    """Read `4` or `3..6`."""
+    match = re.fullmatch(r"\s*(\d{1,18})\s*(?:\.\.\s*(\d{1,18})\s*)?", text)
+    if not match:
+        raise InputError(f"{option} takes a whole number or a range such as 3..6, not '{text}'")
+    numbers = range(int(match[1]), int(match[2] or match[1]) + 1)
+    if not numbers:
+        raise InputError(f"{option} {text} is empty: put the smaller number first")
+    return numbers
+
+
+def parse_params(settings: list[str] | None) -> dict[str, Any]:
+    """Read `name=value` pairs. A value is an integer, an exact number, true, false, none or text."""
+    from axiomatics.core.numbers import exact
+
+    params: dict[str, Any] = {}
+    for setting in settings or []:
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        if not (name and equals and text):
+            raise InputError(f"--param takes NAME=VALUE, not '{setting}'")
+        try:
+            number = exact(text)
+            params[name] = int(number) if text.lstrip("+-").isdigit() else number
+        except InputError:
+            params[name] = {"true": True, "false": False, "none": None}.get(text.lower(), text)
+    return params

@@ -1,0 +1,1 @@
+"""The vocabulary: partitions, distances, exact numbers, candidates and results."""

@@ -1,0 +1,103 @@
+"""Loading the Python object that `file.py:name` or `package.module:name` stands for."""
+
+import hashlib
+import importlib
+import linecache
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from axiomatics.core.errors import InputError, unknown_name
+
+#: Seconds that a user's module may take to import.
+IMPORT_LIMIT = 20.0
+
+
+def load_reference(reference: str, limit: float = IMPORT_LIMIT) -> Any:
+    """Import the file or module, and return the named object in it."""
+    place, _, name = reference.rpartition(":")
+    module = load_file(Path(place), limit) if place.endswith(".py") else _load_module(place, limit)
+    if not hasattr(module, name):
+        public = [key for key in vars(module) if not key.startswith("_")]
+        raise unknown_name(f"name in {place}:", name, public)
+    return getattr(module, name)
+
+
+def load_file(path: Path, limit: float = IMPORT_LIMIT) -> ModuleType:
+    """Run a Python file as a module that can import its neighbours."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    with _running(str(path), limit):
+        return load_source(decode_source(content), str(path.resolve()))
+
+
+def load_source(source: str, filename: str) -> ModuleType:
+    """Run source text as a module, once for each text. Its functions' source can be found later."""
+    name = "axiomatics_user_" + hashlib.sha256(f"{filename}\0{source}".encode()).hexdigest()[:16]
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = filename
+        try:
+            exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _load_module(name: str, limit: float) -> ModuleType:
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise InputError(f"'{name}' is neither a .py file nor a module. Write file.py:name or module:name.")
+    if "" not in sys.path:
+        sys.path.append("")
+    with _running(name, limit):
+        return importlib.import_module(name)
+
+
+class _Overtime(BaseException):
+    pass
+
+
+@contextmanager
+def _running(place: str, limit: float) -> Iterator[None]:
+    """Run a user's top-level code: within a time limit, off stdout, and failing in one line."""
+
+    def interrupt(*_: object) -> None:
+        raise _Overtime
+
+    timed = threading.current_thread() is threading.main_thread() and not any(
+        signal.getitimer(signal.ITIMER_REAL)
+    )
+    if timed:
+        previous = signal.signal(signal.SIGALRM, interrupt)
+        signal.setitimer(signal.ITIMER_REAL, limit, 0.5)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except _Overtime:
+        raise InputError(f"{place} was still loading after {limit:g} s. Does it loop at top level?") from None
+    except SyntaxError as error:
+        raise InputError(
+            f"{error.filename or place}, line {error.lineno}: syntax error: {error.msg}"
+        ) from None
+    except (Exception, SystemExit) as error:
+        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
+        where = f"{place}, line {lines[0]}" if place.endswith(".py") and lines else place
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(f"cannot load {where}: {cause}") from None
+    finally:
+        if timed:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)

@@ -1,0 +1,75 @@
+"""Verdicts, counterexamples and results."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+from axiomatics.core.distances import Distances, Domain
+from axiomatics.core.partitions import Partition
+
+#: The `format` number of every JSON document.
+FORMAT = 1
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    ERROR = "error"
+    UNKNOWN = "unknown"
+    NOT_APPLICABLE = "not-applicable"
+
+
+def exit_status(verdicts: Iterable[Verdict]) -> int:
+    """2 for any error, else 1 for any refutation, else 3 for any unknown, else 0."""
+    seen = set(verdicts)
+    ranked = ((Verdict.ERROR, 2), (Verdict.REFUTED, 1), (Verdict.UNKNOWN, 3))
+    return next((status for verdict, status in ranked if verdict in seen), 0)
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Where an axiom fails, or the input on which a candidate crashes.
+
+    A function gives `partition` on `d` and `partition2` on `d2`. A measure scores `partition` as
+    `value` on `d` and as `value2` on `d2`. A failure of richness has a `partition` alone.
+    """
+
+    d: Distances | None = None
+    d2: Distances | None = None
+    partition: Partition | None = None
+    partition2: Partition | None = None
+    value: Fraction | None = None
+    value2: Fraction | None = None
+    #: Whether the distances are distinct and the failure survives a slight change of them.
+    tie_free: bool = False
+    #: The axiom's other variables by name, such as a scale factor or a renaming.
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    #: The scores of the partitions that `partition` was compared with on `d`.
+    rivals: Mapping[Partition, Fraction | None] = field(default_factory=dict)
+    #: Set when the candidate computes in floating point: the share of a score taken as rounding.
+    tolerance: Fraction | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one candidate and one axiom at one number of points."""
+
+    candidate: str
+    params: Mapping[str, Any]
+    axiom: str
+    n: int
+    domain: Domain
+    verdict: Verdict
+    method: str = ""
+    seconds: float = 0.0
+    witness: Witness | None = None
+    #: Why the verdict is `unknown`, `error` or `not-applicable`.
+    reason: str | None = None
+    #: What qualifies the verdict, such as "where the measure is defined".
+    notes: tuple[str, ...] = ()
+    #: How many concrete cases the search tried.
+    cases: int = 0
+    #: The replayed inputs behind a proof of richness, one for each partition.
+    examples: Mapping[Partition, Distances] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""The proof kernel, antichains, and the search for impossibility theorems."""

@@ -1,0 +1,1 @@
+"""Research notes whose claims are checked."""

@@ -1,0 +1,1 @@
+"""Results set for reading."""

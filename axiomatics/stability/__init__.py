@@ -1,0 +1,1 @@
+"""Cluster stability by isolation and cohesion."""

@@ -1,0 +1,1 @@
+"""A candidate run on symbols, as an expression graph."""

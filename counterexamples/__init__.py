@@ -1,0 +1,1 @@
+"""Saved counterexamples, which `axiomatics verify` replays."""
