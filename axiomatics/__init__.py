@@ -14,18 +14,24 @@ _HOMES = {
     "Result": "core.results",
     "Verdict": "core.results",
     "Witness": "core.results",
+    "check": "checking.api",
     "clustering": "core.candidates",
     "measure": "core.candidates",
+    "partitions": "core.partitions",
+    "verify": "checking.verify",
 }
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from axiomatics.checking.api import check as check
+    from axiomatics.checking.verify import verify as verify
     from axiomatics.core.candidates import Candidate as Candidate
     from axiomatics.core.candidates import clustering as clustering
     from axiomatics.core.candidates import measure as measure
     from axiomatics.core.distances import Distances as Distances
     from axiomatics.core.errors import InputError as InputError
     from axiomatics.core.partitions import Partition as Partition
+    from axiomatics.core.partitions import partitions as partitions
     from axiomatics.core.results import Result as Result
     from axiomatics.core.results import Verdict as Verdict
     from axiomatics.core.results import Witness as Witness

@@ -1,0 +1,34 @@
+"""Published clustering functions and quality measures, and combinators that make more."""
+
+from axiomatics.catalog import functions, measures
+from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets, normalized
+from axiomatics.core.candidates import Candidate
+from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.loading import IMPORT_LIMIT, load_reference
+
+__all__ = [
+    "CATALOG", "find_candidate", "max_over_subsets", "mean_over_subsets", "min_over_subsets", "normalized",
+]  # fmt: skip
+
+CATALOG = {
+    entry.name: entry
+    for entry in (*vars(functions).values(), *vars(measures).values(), *measures.GENERALIZED_DUNN)
+    if isinstance(entry, Candidate)
+}
+
+
+def find_candidate(reference: str | Candidate, limit: float = IMPORT_LIMIT) -> Candidate:
+    """The candidate with a catalogue name, or at `file.py:name` or `package.module:name`."""
+    found: object = reference
+    if isinstance(reference, str) and ":" in reference:
+        found = load_reference(reference, limit)
+    elif isinstance(reference, str) and reference.endswith(".py"):
+        raise InputError(f"name the function in the file too, as in {reference}:my_index")
+    elif isinstance(reference, str):
+        found = CATALOG.get(reference.strip().lower().replace("_", "-"))
+        if found is None:
+            raise unknown_name("candidate", reference, CATALOG, "`axiomatics list` shows them all.")
+    if not isinstance(found, Candidate):
+        name = reference if isinstance(reference, str) else getattr(reference, "__name__", repr(reference))
+        raise InputError(f'{name} is not a candidate. Mark it with @clustering or @measure(better="higher").')
+    return found
