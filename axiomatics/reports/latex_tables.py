@@ -55,7 +55,7 @@ def tabulate(
         if len(panels[-1]) > 1 and _spare([*panels[-1], column]) < 0:
             panels.append([first])
         panels[-1].append(column)
-    return (f"{caption}\\nopagebreak\n\n" if caption else "") + "\n\n".join(map(_panel, panels))
+    return "\n\n".join(_panel(panel, "" if number else caption) for number, panel in enumerate(panels))
 
 
 def _spare(columns: Sequence[_Column]) -> int:
@@ -78,7 +78,7 @@ def _layout(columns: Sequence[_Column]) -> str:
     )
 
 
-def _panel(columns: Sequence[_Column]) -> str:
+def _panel(columns: Sequence[_Column], caption: str) -> str:
     # The empty group keeps a first cell that starts with * from being read as part of the \\ before it.
     head, *body = (
         re.sub(r"^\*", "{}*", " & ".join(cell.markup for cell in row)) + r" \\"
@@ -86,8 +86,11 @@ def _panel(columns: Sequence[_Column]) -> str:
     )
     layout = f"{{@{{}}{_layout(columns)}@{{}}}}"
     size = r"\small\setlength{\tabcolsep}{4.5pt}"
+    top = [r"\toprule", head, r"\midrule"]
     if len(body) > _ROWS:
-        opening = [rf"\begingroup{size}\begin{{longtable}}{layout}", r"\toprule", head, r"\midrule\endhead"]
+        opening = [rf"{caption}\par\begingroup{size}", rf"\begin{{longtable}}{layout}", *top, r"\endhead"]
         return "\n".join([*opening, r"\bottomrule\endfoot", *body, r"\end{longtable}\endgroup"])
-    opening = [rf"\begin{{center}}{size}\begin{{tabular}}{layout}", r"\toprule", head, r"\midrule"]
-    return "\n".join([*opening, *body, r"\bottomrule", r"\end{tabular}\end{center}"])
+    # The box keeps the caption on the table's page.
+    opening = [r"\begin{center}\begin{minipage}{\linewidth}", *[rf"{caption}\par\medskip"] * bool(caption)]
+    table = [rf"\centering{size}", rf"\begin{{tabular}}{layout}", *top, *body, r"\bottomrule"]
+    return "\n".join([*opening, *table, r"\end{tabular}", r"\end{minipage}\end{center}"])
