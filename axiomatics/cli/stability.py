@@ -1,0 +1,94 @@
+"""`axiomatics stability`: which clusters of a data set can be trusted."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, parse_params, parse_range
+from axiomatics.core.errors import InputError
+from axiomatics.reports.document import Report
+
+
+def command(
+    data: Annotated[Path, typer.Argument(help="A CSV, TSV, xlsx or .npy table, one row an object.")],
+    k: Annotated[
+        str | None, typer.Option("--k", metavar="K", help="Numbers of clusters: 3, or 2..6.  [default: 2..6]")
+    ] = None,
+    columns: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The columns to cluster on.  [default: all numbers]")
+    ] = None,
+    standardize: Annotated[bool, typer.Option("--standardize", help="Give each column variance 1.")] = False,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="k-means, ward or another linkage, or module:Estimator.")
+    ] = "k-means",
+    starts: Annotated[int | None, typer.Option(metavar="N", help="Starts of k-means.  [default: 10]")] = None,
+    param: Params = None,
+    ratio: Annotated[float, typer.Option(help="The share of each cluster that a sample takes.")] = 0.8,
+    samples: Annotated[
+        int | None, typer.Option(metavar="N", help="Samples for each k.  [default: enough for --precision]")
+    ] = None,
+    precision: Annotated[float, typer.Option(help="Half the length of the 95% intervals to reach.")] = 0.01,
+    null_sets: Annotated[
+        int | None,
+        typer.Option(metavar="M", help="Uniform data sets for p-values.  [default: 99; 0 above 1,000 rows]"),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="OUT.html", help="Write a page with figures.")
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="OUT.csv", help="Write each object's scores.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> Report:
+    """Isolation, cohesion and stability of each cluster of a data set."""
+    import pandas
+
+    from axiomatics.core.files import write_atomically
+    from axiomatics.data.reading import read_points
+    from axiomatics.reports import html
+    from axiomatics.reports.stability import stability_blocks
+    from axiomatics.reports.stability_export import objects_csv, stability_data
+    from axiomatics.reports.terminal import progress
+    from axiomatics.stability import assess
+
+    ks = None if k is None else parse_range(k, "--k")
+    _check_outputs(data, [path for path in (report, csv) if path])
+    points = read_points(data, [name.strip() for name in columns.split(",")] if columns else None)
+    with progress("stability") as update:
+        assessment = assess(
+            pandas.DataFrame(points.values, points.row_names, points.columns),
+            ks,
+            method=method,
+            starts=starts,
+            params=parse_params(param),
+            standardize=standardize,
+            ratio=ratio,
+            samples=samples,
+            precision=precision,
+            null_sets=null_sets,
+            seed=seed,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=update,
+        )
+    if csv:
+        write_atomically(csv, objects_csv(assessment))
+    if report:
+        blocks = stability_blocks(assessment, points.notes, every_k=True)
+        write_atomically(report, html.page(f"Cluster stability of {data.name}", blocks))
+    return Report(stability_data(assessment, points.notes), stability_blocks(assessment, points.notes))
+
+
+def _check_outputs(data: Path, outputs: list[Path]) -> None:
+    """Refuse before a long run what would lose a file, or fail after it."""
+    taken = {data.resolve()}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise InputError(f"cannot write {path}: that would overwrite the data or the other output")
+        taken.add(path.resolve())
+        folder = next((parent for parent in path.resolve().parents if os.path.exists(parent)), path)
+        if os.path.isdir(path) or not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise InputError(f"cannot write {path}: name a file in a folder that you can write to")

@@ -1,0 +1,91 @@
+"""Sharing steps out among workers, and estimating how much is left."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from time import perf_counter
+from typing import Any, Literal
+
+from axiomatics.core.errors import InputError
+from axiomatics.workers import Lost, cores, run_tasks
+
+#: Fits are timed apart for the two, because on uniform points they can take many times longer.
+Source = Literal["data", "uniform"]
+#: Steps are packed into tasks of about this many seconds, since each task costs a process.
+_TASK_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Step:
+    run: Callable[[], Any]
+    fits: int
+
+
+def _run_steps(steps: Sequence[Step]) -> tuple[list[Any], float]:
+    start = perf_counter()
+    return [step.run() for step in steps], perf_counter() - start
+
+
+class Schedule:
+    """Runs steps, and tells `progress` the fits done and a total in proportion to the time expected."""
+
+    def __init__(
+        self, jobs: int | None, scheduler: str | None, progress: Callable[[int, int], None] | None
+    ) -> None:
+        self._jobs, self._scheduler, self._progress = jobs or cores(), scheduler, progress
+        self._done: Counter[Source] = Counter()
+        self._seconds: dict[Source, float] = defaultdict(float)
+        self._expected: Counter[Source] = Counter()
+
+    def expect(self, data: int, uniform: int) -> None:
+        """Revise the numbers of fits in the whole assessment."""
+        self._expected = Counter({"data": data, "uniform": uniform})
+
+    def run(self, source: Source, steps: Sequence[Step]) -> Iterator[Any]:
+        """Yield the steps' outcomes in order."""
+        packs = self._pack(source, steps)
+        if not packs:
+            return
+        tasks = [partial(_run_steps, pack) for pack in packs]
+        early: dict[int, list[Any]] = {}
+        due = 0
+        with closing(run_tasks(tasks, jobs=self._jobs, scheduler=self._scheduler, tick=self._show)) as ended:
+            for position, outcome in ended:
+                if isinstance(outcome, Lost):
+                    raise InputError("a worker died while clustering: it crashed or ran out of memory")
+                early[position], seconds = outcome
+                self._seconds[source] += seconds
+                self._done[source] += sum(step.fits for step in packs[position])
+                self._show()
+                while due in early:
+                    yield from early.pop(due)
+                    due += 1
+
+    def _pace(self, source: Source) -> float:
+        """Seconds a fit, from the other source until this one has been timed."""
+        timed = source if self._done[source] else "data"
+        return self._seconds[timed] / self._done[timed]
+
+    def _pack(self, source: Source, steps: Sequence[Step]) -> list[list[Step]]:
+        share = sum(step.fits for step in steps) / self._jobs
+        full = min(share, _TASK_SECONDS / self._pace(source)) if self._done else 1
+        packs: list[list[Step]] = []
+        fits = full
+        for step in steps:
+            if fits >= full:
+                packs.append([])
+                fits = 0
+            packs[-1].append(step)
+            fits += step.fits
+        return packs
+
+    def _show(self) -> None:
+        if self._progress is None:
+            return
+        done, left = self._done.total(), self._expected - self._done
+        if not done:
+            return self._progress(0, left.total())
+        seconds_left = sum(fits * self._pace(source) for source, fits in left.items())
+        self._progress(done, done + round(done * seconds_left / sum(self._seconds.values())))
