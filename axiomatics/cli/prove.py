@@ -1,0 +1,51 @@
+"""`axiomatics prove`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from axiomatics.cli.options import Jobs, Json, parse_range
+from axiomatics.reports.document import Report
+
+
+def command(
+    scripts: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME | script.py]...", help="With none, all the scripts that ship."),
+    ] = None,
+    n: Annotated[
+        str | None, typer.Option("--n", metavar="N", help="Write the proof out over N points, or 3..6.")
+    ] = None,
+    solver: Annotated[str, typer.Option(metavar="z3|cvc5", help="The solver that decides each step.")] = "z3",
+    smtlib: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each step as an SMT-LIB file.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Time limit for each theorem at each n.")
+    ] = 60.0,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> Report:
+    """Run proof scripts, and check every step."""
+    from axiomatics.logic import prove
+    from axiomatics.reports.terminal import progress
+    from axiomatics.reports.theorems import report, write_smtlib
+
+    sizes = None if n is None else parse_range(n, "--n")
+    with progress("proving") as update:
+        results = prove(
+            *scripts or (), n=sizes, solver=solver.strip().lower(), timeout=timeout, jobs=jobs, update=update
+        )
+    if smtlib is not None:
+        write_smtlib(results, smtlib)
+    return report(results, steps=bool(scripts))
+
+
+def main(script: str) -> None:
+    """End a script with `main(__file__)`, and `python script.py [options]` runs this command on it."""
+    from axiomatics.cli import app
+
+    sys.argv[1:] = ["prove", script, *sys.argv[1:]]
+    app.main()

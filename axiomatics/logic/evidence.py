@@ -1,0 +1,74 @@
+"""Facts from outside the kernel: each is established here, and put into the formula that it justifies."""
+
+from typing import NoReturn
+
+from axiomatics.axioms.language import Axiom
+from axiomatics.axioms.terms import Sort, Term
+from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.errors import InputError
+from axiomatics.core.results import Result, Verdict
+from axiomatics.logic.kernel import Setting, StepFailed
+from axiomatics.logic.words import about, f, literal, m, satisfies, term_of, title
+from axiomatics.solvers.deciding import Decision
+
+
+def _fail(claim: Term, verdict: Verdict, reason: str) -> NoReturn:
+    raise StepFailed(claim, Decision(verdict, reason=reason))
+
+
+def simplified(claim: Term) -> Term:
+    """The claim, on condition that its divisors are not zero, if sympy decides that it holds."""
+    from axiomatics.logic.algebra import decided, with_nonzero_divisors
+
+    verdict, reason = decided(claim)
+    if verdict is not Verdict.PROVED:
+        _fail(claim, verdict, reason)
+    return with_nonzero_divisors(claim)
+
+
+def checked(
+    candidate: Candidate, axiom: Axiom, holds: bool, setting: Setting, seconds: float
+) -> tuple[Term, str]:
+    """That the candidate does or does not satisfy the axiom, as a formula and in words, if `check` agrees."""
+    import axiomatics
+
+    if setting.n is None:
+        raise InputError("`check` works at one n at a time: give the theorem an n, as in n=range(3, 6)")
+    claim = satisfies(candidate, axiom) if holds else ~satisfies(candidate, axiom)
+    (result,) = axiomatics.check(
+        candidate, axioms=[axiom], n=setting.n, domain=setting.domain, timeout=seconds, jobs=1
+    )
+    if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+        verdict = Verdict.ERROR if result.verdict is Verdict.ERROR else Verdict.UNKNOWN
+        _fail(claim, verdict, f"check says {result.verdict}: {result.reason}")
+    if holds != (result.verdict is Verdict.PROVED):
+        _fail(claim, Verdict.REFUTED, f"check says {result.verdict}{_witness(result)}")
+    return claim, f"{title(candidate)} {'satisfies' if holds else 'fails'} {axiom.name}"
+
+
+def _witness(result: Result) -> str:
+    fields = ("partition", "d", "d2", "partition2", "value", "value2")
+    shown = [f"{name} = {x}" for name in fields if (x := getattr(result.witness, name, None)) is not None]
+    return f", with {'; '.join(shown)}" if shown else ""
+
+
+def replayed(candidate: Candidate, d: object, partition: object, n: int | None) -> tuple[Term, str]:
+    """The candidate's output or score on concrete input, as a formula and in words."""
+    from axiomatics.checking.subject import Subject
+
+    if (partition is None) != (candidate.kind is Kind.FUNCTION):
+        raise InputError("a function is replayed on distances, and a measure on distances and a partition")
+    d = term_of(d, Sort.DISTANCE)
+    inputs = [d] if partition is None else [d, term_of(partition, Sort.PARTITION)]
+    if any(given.op != "literal" or given.value.n != n for given in inputs):
+        raise InputError("a replay needs a theorem at a fixed n, and concrete input on that many points")
+    if partition is None:
+        output = Subject(candidate).output(d.value)
+        return about(candidate, f(d) == literal(output)), f"{title(candidate)} gives {output} on {d.value}"
+    p = inputs[1]
+    score = None if p.value.trivial else Subject(candidate).score(d.value, p.value)
+    if score is None:
+        return about(candidate, ~m.defined(d, p)), f"{title(candidate)} does not score {p.value} on {d.value}"
+    merit = score if candidate.better == "higher" else -score
+    fact = (m(d, p) == score) & (m.merit(d, p) == merit)
+    return about(candidate, fact), f"{title(candidate)} scores {p.value} as {score} on {d.value}"

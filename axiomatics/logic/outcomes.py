@@ -1,0 +1,83 @@
+"""What running a proof script gives: plain data, which is no evidence for any further proof."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from axiomatics.core.distances import Distances
+from axiomatics.core.partitions import Partition
+from axiomatics.core.results import Verdict
+from axiomatics.logic.kernel import Setting
+from axiomatics.logic.proof import Step
+
+Scope = Literal["all n"] | list[int]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Where a proof stopped, and why."""
+
+    place: str
+    reason: str
+    claim: str = ""
+    #: The number of points of the countermodel, if there is one.
+    n: int | None = None
+    countermodel: tuple[tuple[str, Distances | Partition | Fraction | int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    """One theorem in one setting."""
+
+    setting: Setting
+    verdict: Verdict
+    steps: tuple[Step, ...]
+    conclusion: str = ""
+    assumes: tuple[str, ...] = ()
+    #: The script's line and the SMT-LIB text of each step that the solver decided.
+    smtlib: tuple[tuple[str, str], ...] = ()
+    failure: Failure | None = None
+
+
+def _worst(verdicts: Iterable[Verdict]) -> Verdict:
+    seen = set(verdicts)
+    ranked = (Verdict.ERROR, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.PROVED)
+    return next((verdict for verdict in ranked if verdict in seen), Verdict.NOT_APPLICABLE)
+
+
+class _Summary:
+    """What several runs come to."""
+
+    runs: tuple[Run, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        return _worst(run.verdict for run in self.runs)
+
+    @property
+    def scope(self) -> Scope:
+        """`all n` only if every run was for all n; otherwise the sizes that were run."""
+        sizes = {run.setting.n for run in self.runs}
+        return "all n" if sizes == {None} else sorted(n for n in sizes if n is not None)
+
+    @property
+    def assumes(self) -> list[str]:
+        return list(dict.fromkeys(assumption for run in self.runs for assumption in run.assumes))
+
+
+@dataclass(frozen=True)
+class TheoremResult(_Summary):
+    name: str
+    statement: str
+    runs: tuple[Run, ...]
+
+
+@dataclass(frozen=True)
+class ScriptResult(_Summary):
+    name: str
+    statement: str
+    theorems: tuple[TheoremResult, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "runs", tuple(run for theorem in self.theorems for run in theorem.runs))

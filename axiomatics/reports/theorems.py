@@ -1,0 +1,149 @@
+"""What `prove` shows: each argument step by step, what it assumes, and where it fails."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from axiomatics.core.distances import Distances, Domain
+from axiomatics.core.files import write_atomically
+from axiomatics.core.partitions import Partition
+from axiomatics.core.results import Verdict, exit_status
+from axiomatics.logic.kernel import Setting
+from axiomatics.logic.outcomes import Failure, Run, Scope, ScriptResult, TheoremResult
+from axiomatics.logic.proof import Step
+from axiomatics.reports.document import (
+    Block,
+    Heading,
+    Items,
+    Paragraph,
+    Report,
+    Span,
+    Table,
+    Text,
+    verdict_span,
+)
+
+
+def report(results: Sequence[ScriptResult], steps: bool) -> Report:
+    """With `steps`, every argument in full; otherwise a table, and the arguments that fail."""
+    blocks: list[Block] = []
+    for script in results:
+        shown = [t for t in script.theorems if steps or any(run.failure for run in t.runs)]
+        if shown and len(script.theorems) > 1:
+            blocks.append(Heading(f"{script.name}: {script.statement}"))
+        blocks += (block for theorem in shown for block in _theorem_blocks(theorem))
+    if sum(len(script.theorems) for script in results) > 1 or not steps:
+        blocks.append(_overview(results))
+    if not steps:
+        blocks.append(
+            Paragraph(Span("`axiomatics prove NAME` prints a script's steps and assumptions.", "faint"))
+        )
+    verdicts = [script.verdict for script in results]
+    return Report({"results": [_script_data(s) for s in results]}, blocks, verdicts, exit_status(verdicts))
+
+
+def step_list(steps: Sequence[Step]) -> Items:
+    """The numbered lines of a proof."""
+
+    def line(step: Step) -> Text:
+        remark = "; ".join(filter(None, (step.why, step.cites and f"by {', '.join(map(str, step.cites))}")))
+        formula = [" ", Span(step.text, "code")] if step.text else []
+        return [step.word, *formula, *([Span(f"  ({remark})", "faint")] if remark else [])]
+
+    return Items([line(step) for step in steps], numbered=True)
+
+
+def write_smtlib(results: Sequence[ScriptResult], folder: Path) -> None:
+    """One file for each step that the solver decided, named by script, theorem, setting and order."""
+    for script in results:
+        for theorem in script.theorems:
+            for run in theorem.runs:
+                size = f"n{run.setting.n}" if run.setting.n else "all-n"
+                stem = ".".join(dict.fromkeys((script.name, theorem.name, size, run.setting.domain)))
+                for number, (place, text) in enumerate(run.smtlib, 1):
+                    write_atomically(folder / f"{stem}.{number:03}.smt2", f"; {place!a}\n{text}")
+
+
+def _scope_text(scope: Scope) -> str:
+    if scope == "all n":
+        return scope
+    if len(scope) > 2 and scope[-1] - scope[0] == len(scope) - 1:
+        return f"n = {scope[0]}..{scope[-1]}"
+    return f"n = {', '.join(map(str, scope))}" if scope else "no n asked for"
+
+
+def _where(setting: Setting) -> str:
+    among = ", among metrics" if setting.domain is Domain.METRIC else ""
+    return _scope_text([setting.n] if setting.n else "all n") + among
+
+
+def _overview(results: Sequence[ScriptResult]) -> Table:
+    rows: list[list[Text]] = [
+        [script.name if row == 0 else "", t.name, verdict_span(t.verdict), _scope_text(t.scope)]
+        for script in results
+        for row, t in enumerate(script.theorems)
+    ]
+    return Table(["script", "theorem", "verdict", "scope"], rows)
+
+
+def _theorem_blocks(theorem: TheoremResult) -> Iterator[Block]:
+    yield Heading(f"{theorem.name}: {theorem.statement}" if theorem.statement else theorem.name)
+    if not theorem.runs:
+        yield Paragraph([verdict_span(theorem.verdict), ": it is about more points than were asked for."])
+        return
+    run = next(run for run in theorem.runs if run.verdict is theorem.verdict)
+    if run.steps:
+        yield step_list(run.steps)
+    if run.failure:
+        yield from _failure_blocks(run, run.failure)
+        return
+    metrics = any(run.setting.domain is Domain.METRIC for run in theorem.runs)
+    scope = _scope_text(theorem.scope) + (", and among metrics too" if metrics else "")
+    yield Paragraph([verdict_span(theorem.verdict), f" for {scope}: ", Span(run.conclusion, "code")])
+    if theorem.assumes:
+        yield Paragraph("This assumes:")
+        yield Items(theorem.assumes)
+
+
+def _failure_blocks(run: Run, failure: Failure) -> Iterator[Block]:
+    claim = [" The step claims ", Span(failure.claim, "code"), ", but"] if failure.claim else []
+    place = f" at {failure.place}" if failure.place else ""
+    reason = failure.reason if failure.reason.endswith(".") else f"{failure.reason}."
+    yield Paragraph([verdict_span(run.verdict), f"{place} ({_where(run.setting)}):", *claim, f" {reason}"])
+    if failure.countermodel:
+        caption = f"A countermodel on {failure.n} points, with distances listed as (d01, d02, ..., d12, ...):"
+        yield Table(["term", "value"], [[name, str(x)] for name, x in failure.countermodel], caption=caption)
+    if run.verdict is Verdict.REFUTED:
+        yield Paragraph(Span("It is this step that is refuted. The theorem may have another proof.", "faint"))
+
+
+def _summary_data(result: ScriptResult | TheoremResult) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "name": result.name,
+        "statement": result.statement,
+        "verdict": result.verdict,
+        "scope": result.scope,
+        "assumes": result.assumes,
+    }
+    run = next((run for run in result.runs if run.verdict is result.verdict), None)
+    if run and (failure := run.failure):
+        data["reason"] = ": ".join(filter(None, (failure.place, failure.claim, failure.reason)))
+        if failure.n:
+            values = [{"term": name, "value": _value_data(x)} for name, x in failure.countermodel]
+            data["countermodel"] = {"n": failure.n, "values": values}
+    return data
+
+
+def _value_data(value: object) -> object:
+    if isinstance(value, Distances):
+        return [[str(x) for x in row] for row in value.matrix]
+    return value.clusters if isinstance(value, Partition) else value if isinstance(value, int) else str(value)
+
+
+def _script_data(script: ScriptResult) -> dict[str, Any]:
+    def theorem_data(theorem: TheoremResult) -> dict[str, Any]:
+        domains = list(dict.fromkeys(run.setting.domain for run in theorem.runs))
+        conclusion = theorem.runs[0].conclusion if theorem.verdict is Verdict.PROVED else None
+        return _summary_data(theorem) | {"domains": domains, "conclusion": conclusion}
+
+    return _summary_data(script) | {"theorems": list(map(theorem_data, script.theorems))}
