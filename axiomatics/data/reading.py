@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from axiomatics.core.errors import InputError
 from axiomatics.data import numerals
-from axiomatics.data.tables import Column, Table, is_id_name, read_table
+from axiomatics.data.headers import is_id_name
+from axiomatics.data.tables import Column, Table, read_table
 
 _LABEL_NAME = re.compile(
     r"(^|[\s_.-])(label|cluster|class|group|target|species)s?($|[\s_.\d-])", re.IGNORECASE
@@ -54,7 +55,7 @@ def read_points(path: Path, columns: Sequence[str] | None = None, labels: Sequen
             f"{path} has no column of coordinates" + (f". Left out: {left_out}." if reasons else "")
         )
     _refuse_summary_row(table)
-    values = _coordinates(table, used, notes)
+    values = table.numbers(used, notes, "Correct it, delete the row, or choose other columns with --columns.")
     if not columns:
         notes += _doubts(table, used, values)
     names = [column.name for column in used]
@@ -88,35 +89,6 @@ def _refuse_summary_row(table: Table) -> None:
             raise InputError(
                 f"{table.place(-1, column)}: '{last}' looks like a summary, not a point. Delete or rename the row."
             )
-
-
-def _coordinates(table: Table, used: list[Column], notes: list[str]) -> np.ndarray:
-    written = [column for column in used if not isinstance(column.cells, np.ndarray)]
-    marks = {column: table.decimal or numerals.evident_mark(column.texts) for column in written}
-    if None in marks.values():
-        evident = set(marks.values()) - {None}
-        cells = (
-            (table.place(row, column), cell)
-            for column in written
-            if not marks[column]
-            for row, cell in enumerate(column.texts)
-            if not cell.isdigit()
-        )
-        usual = evident.pop() if len(evident) == 1 else numerals.assumed_mark(cells, table.separator, notes)
-        marks = {column: mark or usual for column, mark in marks.items()}
-    values = np.column_stack(
-        [numerals.parse(c.texts, marks[c] or ".") if c in marks else np.asarray(c.cells) for c in used]
-    )
-    if len(faults := np.argwhere(~np.isfinite(values))):
-        row, column = faults[0][0], used[faults[0][1]]
-        more = f" ({len(faults):,} cells are faulty in all)" if len(faults) > 1 else ""
-        raise InputError(
-            f"{table.place(row, column)}: {numerals.fault(column.texts[row])}{more}. "
-            "Correct it, delete the row, or choose other columns with --columns."
-        )
-    if "," in marks.values():
-        notes.append("Read commas as decimal marks.")
-    return values
 
 
 def _doubts(table: Table, used: list[Column], values: np.ndarray) -> list[str]:
@@ -169,3 +141,36 @@ def read_labels(table: Table, column: Column, notes: list[str]) -> list[str]:
                 f"In '{column.name}', '{other}' and '{cell}' differ only in case, and are two clusters."
             )
     return [spelt[cell] for cell in column.texts]
+
+
+def read_label_file(
+    path: Path, labels: Sequence[str], names: Sequence[str], notes: list[str]
+) -> dict[str, list[str]]:
+    """Labels kept apart from the data, for the points with these names. The default is every column.
+
+    Rows are matched by name where both files have names, and otherwise by position.
+    """
+    table = read_table(Path(path), labels)
+    first, n = table.columns[0], len(names)
+    if len(table.row_numbers) == n - 1 and all(column.name in column.texts for column in table.columns):
+        # Labels that are words look like a header, but a header does not recur below.
+        whole = [replace(c, name=str(c.position), cells=[c.name, *c.texts]) for c in table.columns]
+        table = replace(table, columns=whole, row_numbers=[table.row_numbers[0] - 1, *table.row_numbers])
+    if len(table.row_numbers) != n:
+        raise InputError(f"{path} has {len(table.row_numbers):,} rows of labels, but there are {n:,} points")
+    chosen = {name: table.column(name) for name in labels}
+    keyed = len(table.columns) > 1 and len(set(first.texts)) == n and first not in chosen.values()
+    rows = {name: row for row, name in enumerate(first.texts)} if keyed else {}
+    numbered = list(names) == [str(row + 1) for row in range(n)]
+    order: Sequence[int] = range(n)
+    if keyed and set(rows) == set(names):
+        order = [rows[name] for name in names]
+    elif keyed and not numbered and list(rows) != [str(row) for row in range(n)]:
+        stray = next(name for name in names if name not in rows)
+        raise InputError(f"{path} has no row for the point '{stray}' in its column '{first.name}'")
+    notes.append(
+        f"Took the labels from {path}, matching rows by {'position' if order == range(n) else 'name'}."
+    )
+    chosen = chosen or {column.name: column for column in table.columns[keyed:]}
+    found = {name: read_labels(table, column, notes) for name, column in chosen.items()}
+    return {name: [cells[row] for row in order] for name, cells in found.items()}

@@ -1,7 +1,5 @@
-"""A file as named columns: where its title ends, and whether it has a header."""
+"""A file as named columns."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +10,8 @@ import numpy as np
 
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.data import numerals
+from axiomatics.data.headers import column_names, folded, split
 from axiomatics.data.sheets import Row, Sheet, load
-
-#: How many rows are looked at to find the header.
-_SAMPLE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +45,7 @@ class Table:
         """The column of this name, in any letter case, or at this position."""
         found = (
             [column for column in self.columns if column.name == name]
-            or [column for column in self.columns if _folded(column.name) == _folded(name)]
+            or [column for column in self.columns if folded(column.name) == folded(name)]
             or [column for column in self.columns if str(column.position) == name.strip()]
         )
         if len(found) > 1:
@@ -66,9 +62,35 @@ class Table:
             raise unknown_name(f"column of {self.path}", name, names)
         return found[0]
 
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\s_.-]+", " ", name).strip().casefold()
+    def numbers(self, used: Sequence[Column], notes: list[str], advice: str) -> np.ndarray:
+        """These columns as finite floats. A faulty cell is named, with the advice."""
+        written = [column for column in used if not isinstance(column.cells, np.ndarray)]
+        marks = {column: self.decimal or numerals.evident_mark(column.texts) for column in written}
+        if None in marks.values():
+            evident = set(marks.values()) - {None}
+            cells = (
+                (self.place(row, column), cell)
+                for column in written
+                if not marks[column]
+                for row, cell in enumerate(column.texts)
+                if not cell.isdigit()
+            )
+            usual = (
+                evident.pop() if len(evident) == 1 else numerals.assumed_mark(cells, self.separator, notes)
+            )
+            marks = {column: mark or usual for column, mark in marks.items()}
+        values = np.column_stack(
+            [numerals.parse(c.texts, marks[c] or ".") if c in marks else np.asarray(c.cells) for c in used]
+        )
+        if len(faults := np.argwhere(~np.isfinite(values))):
+            row, column = faults[0][0], used[faults[0][1]]
+            more = f" ({len(faults):,} cells are faulty in all)" if len(faults) > 1 else ""
+            raise InputError(
+                f"{self.place(row, column)}: {numerals.fault(column.texts[row])}{more}. " + advice
+            )
+        if "," in marks.values():
+            notes.append("Read commas as decimal marks.")
+        return values
 
 
 def read_table(path: Path, expected: Sequence[str] = ()) -> Table:
@@ -76,10 +98,14 @@ def read_table(path: Path, expected: Sequence[str] = ()) -> Table:
     content = load(path)
     if isinstance(content, np.ndarray):
         return _array_table(path, content)
-    header, body, notes = _split(path, content, {_folded(x) for x in expected if not numerals.is_number(x)})
+    return tabulate(path, content, *split(path, content, expected))
+
+
+def tabulate(path: Path, sheet: Sheet, header: Row | None, body: list[Row], notes: list[str]) -> Table:
+    """The rows as columns, without those that have neither a name nor a cell."""
     if not body:
         raise InputError(f"{path} has a header but no rows of data")
-    names = _names(path, header, body)
+    names = column_names(path, header, body)
     columns = [
         Column(name or str(position), position, cells or [""] * len(body), header is not None and not name)
         for position, (name, cells) in enumerate(
@@ -87,7 +113,7 @@ def read_table(path: Path, expected: Sequence[str] = ()) -> Table:
         )
         if name or any(cells)
     ]
-    return Table(path, columns, [row.number for row in body], notes, content.separator, content.decimal)
+    return Table(path, columns, [row.number for row in body], notes, sheet.separator, sheet.decimal)
 
 
 def _array_table(path: Path, array: np.ndarray) -> Table:
@@ -102,114 +128,3 @@ def _array_table(path: Path, array: np.ndarray) -> Table:
         text = cells.dtype.kind in "US"
         columns.append(Column(name, position, cells.astype(str).tolist() if text else cells.astype(float)))
     return Table(path, columns, range(1, len(array) + 1), [], decimal=".")
-
-
-def _usual_width(rows: Sequence[Row]) -> int:
-    counts = Counter(len(row.cells) for row in rows[:_SAMPLE])
-    return max(counts, key=lambda width: (width > 1, counts[width], width))
-
-
-def _has_number(row: Row) -> bool:
-    return any(map(numerals.is_number, row.cells))
-
-
-def title_note(rows: Sequence[Row]) -> list[str]:
-    """The sentence that owns up to the rows above the table."""
-    if not rows:
-        return []
-    which = f"row {rows[0].number}" if len(rows) == 1 else f"rows {rows[0].number} to {rows[-1].number}"
-    return [f"Took {which} for a title: '{' '.join(rows[0].cells).strip()[:60]}'."]
-
-
-def _split(path: Path, sheet: Sheet, expected: set[str]) -> tuple[Row | None, list[Row], list[str]]:
-    """The header if there is one, the rows of data, and what to tell the user about the rest."""
-    rows, width = sheet.rows, _usual_width(sheet.rows)
-    at = _header_by_name(rows, width, expected)
-    if at is None:
-        at = _header_by_shape(path, rows, width)
-    if at is not None:
-        return rows[at], rows[at + 1 :], [*sheet.notes, *title_note(rows[:at])]
-    start = next((i for i, row in enumerate(rows) if _has_number(row)), 0)
-    if start and sheet.separator == "," and len(rows[start - 1].cells) == 1 and width == 2:
-        if all(cell.lstrip("-").isdigit() for row in rows[start:] for cell in row.cells):
-            raise InputError(
-                f"{path}, row {rows[start].number}: '{','.join(rows[start].cells)}' may be two numbers, or "
-                "one with a decimal comma. Name both columns, or use a decimal point."
-            )
-    numbering = "There is no header, so the columns are numbered from 1."
-    return None, rows[start:], [*sheet.notes, *title_note(rows[:start]), numbering]
-
-
-def _header_by_name(rows: list[Row], width: int, expected: set[str]) -> int | None:
-    for at, row in enumerate(rows[:_SAMPLE] if expected else ()):
-        if len(row.cells) >= max(width - 1, min(width, 2)) and expected <= set(map(_folded, row.cells)):
-            return at
-    return None
-
-
-def _header_by_shape(path: Path, rows: list[Row], width: int) -> int | None:
-    """The first row as wide as the table, if it has words where the rows below have numbers."""
-    at = next(i for i, row in enumerate(rows) if len(row.cells) >= width)
-    while at + 1 < len(rows) and rows[at + 1].number > rows[at].number + 1 and not _has_number(rows[at + 1]):
-        at += 1  # An empty row sets a wide title off from the header.
-    first, below = rows[at].cells, rows[at + 1 : at + _SAMPLE]
-    by_column = zip_longest(*(row.cells for row in below), fillvalue="")
-    numeric = [2 * sum(map(numerals.is_number, cells)) >= len(cells) for cells in by_column]
-    heads = [cell for cell, holds_numbers in zip(first, numeric) if holds_numbers]
-    words = [
-        x for x in heads if not (numerals.is_number(x) or numerals.is_missing(x) or numerals.is_quantity(x))
-    ]
-    numbers = [cell for cell in heads if numerals.is_number(cell)]
-    if not _has_number(rows[at]) or len(words) > len(numbers) or is_id_name(first[0]):
-        return at
-    counting = len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]
-    if counting and not first[0]:
-        return at
-    if words or (counting and len(numbers) > 2):
-        doubt = (
-            f"'{words[0][:40]}' in column {first.index(words[0]) + 1} is text"
-            if words
-            else "it counts from 0"
-        )
-        raise InputError(
-            f"{path}, row {rows[at].number} may be a header or data: it holds numbers, but {doubt}. "
-            "Give every column a name that is not a number, or correct the row."
-        )
-    above = rows[at - 1] if at else None
-    return at - 1 if above and len(above.cells) == width - 1 > 1 and not _has_number(above) else None
-
-
-def is_id_name(name: str) -> bool:
-    """Whether a column of this name identifies rows: id, Sample ID, patientId, No., index and the like."""
-    words = _folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).split()
-    return words[-1:] == ["id"] or words[:1] == ["id"] or " ".join(words) in _ID_NAMES
-
-
-_ID_NAMES = {"#", "idx", "index", "no", "nr", "obs", "row", "row names", "rownames", "rowid", "unnamed: 0"}
-
-
-def _names(path: Path, header: Row | None, body: list[Row]) -> list[str]:
-    """One name for each column, after checking that no row has cells beyond them."""
-    if header is None:
-        names = [""] * max(_usual_width(body), len(body[0].cells))
-    else:
-        names = [" ".join(cell.split()) for cell in header.cells]
-        if names[0].startswith("# "):  # As numpy.savetxt writes a header.
-            names[0] = names[0][2:]
-        elif names[0] == "#" and _usual_width(body) < len(names):
-            del names[0]
-        if all(len(row.cells) == len(names) + 1 for row in body) and _are_row_names(body):
-            names.insert(0, "")  # R writes no header cell above the row names.
-    for row in body:
-        if len(row.cells) > len(names):
-            raise InputError(
-                f"{path}, row {row.number} has {len(row.cells)} cells, but the table has {len(names)} columns. "
-                "Is a name missing from the header, or is the separator also used inside a value?"
-            )
-    return names
-
-
-def _are_row_names(body: list[Row]) -> bool:
-    firsts = [row.cells[0] for row in body]
-    counted = firsts == [str(i + 1) for i in range(len(body))]
-    return counted or (len(set(firsts)) == len(firsts) and not any(map(numerals.is_number, firsts)))

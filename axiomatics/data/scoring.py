@@ -1,0 +1,240 @@
+"""Quality measures of a labelling of real data: the catalogue's by their fast paths, others as written."""
+
+import inspect
+import math
+import numbers
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from axiomatics.catalog import CATALOG, find_candidate
+from axiomatics.core.candidates import Better, Candidate, Kind
+from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.loading import load_reference
+from axiomatics.core.partitions import Partition
+from axiomatics.data.clustered import Clustered
+from axiomatics.data.matrices import distance_matrix
+from axiomatics.data.measures import FAST_PATHS, AtMost, FastPath, Undefined
+from axiomatics.data.spaces import Euclidean, Space, Tabulated
+from axiomatics.workers import Lost, run_tasks
+
+#: The most points for a user's measure, which gets the whole matrix.
+MAX_DENSE = 10_000
+
+#: A decorated measure, or a function called as scikit-learn's are: `score(X, labels)`.
+Measure = Candidate | Callable[..., Any]
+
+
+class Status(StrEnum):
+    COMPUTED = "computed"
+    BOUNDED = "bounded"
+    UNDEFINED = "undefined"
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Score:
+    """One measure of one labelling. Only a computed score has a `value`; the others have a `reason`."""
+
+    status: Status
+    better: Better | None
+    value: float | None = None
+    at_most: float | None = None
+    reason: str | None = None
+
+
+def score(
+    data: Any,
+    labels: Iterable[Any],
+    measures: Sequence[str | Measure] | str | Measure | None = None,
+    *,
+    distances: bool = False,
+    params: Mapping[str, Any] | None = None,
+    timeout: float = 60,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Score]:
+    """Each measure's score, by name. The default is every measure of the catalogue.
+
+    `data` has one row a point, or with `distances` is a square or condensed matrix. `params` and
+    `timeout`, in seconds, apply to measures from outside the catalogue.
+    """
+    if not 0 < timeout < math.inf:
+        raise InputError(f"the time limit is a positive number of seconds, not {timeout}")
+    space = _space(data, distances)
+    partition = partition_of(labels, len(space))
+    chosen = find_measures(measures, params or {})
+    refusals = {name: why for name, measure in chosen.items() if (why := _refusal(measure, space))}
+    if refusals and measures:
+        raise InputError("; ".join(f"{name}: {why}" for name, why in refusals.items()))
+    clustered = Clustered(space, np.array(partition.labels))
+    scores = {}
+    for done, (name, measure) in enumerate(chosen.items()):
+        if progress:
+            progress(done, len(chosen))
+        better = measure.better if isinstance(measure, Candidate) else None
+        if name in refusals:
+            scores[name] = Score(Status.SKIPPED, better, reason=refusals[name])
+        elif path := _fast_path(measure):
+            scores[name] = _by_fast_path(path, clustered, better)
+        else:
+            scores[name] = _as_written(measure, space, partition, better, timeout)
+    return scores
+
+
+def _space(data: Any, distances: bool) -> Space:
+    try:
+        array = np.asarray(data)
+        if array.dtype.kind == "c":
+            raise TypeError("they are complex")
+        if not (distances and array.dtype.kind == "f"):
+            array = np.asarray(array, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the data must be a table of real numbers: {error}") from None
+    if distances:
+        matrix = distance_matrix(array)
+        return Tabulated(matrix, np.arange(len(matrix)))
+    if array.ndim not in (1, 2) or not array.size:
+        raise InputError(f"the data must have one row a point, but its shape is {array.shape}")
+    points = array.reshape(len(array), -1)
+    if len(faults := np.argwhere(~np.isfinite(points))):
+        row, column = faults[0]
+        raise InputError(f"data[{row}, {column}] is {points[row, column]}, not a finite number")
+    return Euclidean(points)
+
+
+def partition_of(labels: Iterable[Any], n: int) -> Partition:
+    """The non-trivial partition with one label for each of n points."""
+    try:
+        listed = list(labels)
+        partition = Partition(listed)
+    except TypeError:
+        raise InputError("the labels must be a flat list, with one label a point") from None
+    if partition.n != n:
+        raise InputError(f"there are {partition.n:,} labels for {n:,} points")
+    for row, label in enumerate(listed):
+        if label is None or str(label) in ("nan", "<NA>", "NaT"):
+            raise InputError(f"labels[{row}] is missing")
+    if partition.trivial:
+        which = "all points have the same label" if partition.k == 1 else "no two points share a label"
+        raise InputError(f"{which}, but a measure needs from 2 to n - 1 clusters")
+    return partition
+
+
+def find_measures(
+    references: Sequence[str | Measure] | str | Measure | None, params: Mapping[str, Any]
+) -> dict[str, Measure]:
+    """The measures by name, each with those of the parameters that it takes."""
+    if isinstance(references, str) or callable(references):
+        references = [references]
+    found: dict[str, Measure] = {}
+    for reference in references or [entry for entry in CATALOG.values() if entry.kind is Kind.MEASURE]:
+        measure = _find_measure(reference)
+        name = measure.name if isinstance(measure, Candidate) else getattr(measure, "__name__", "measure")
+        if measure not in found.values():
+            found[f"{name} ({len(found) + 1})" if name in found else name] = measure
+    known = {name for measure in found.values() for name in _parameters(measure)}
+    if stray := [name for name in params if name not in known]:
+        raise unknown_name("parameter", stray[0], sorted(known))
+    return {name: _with_params(measure, params) for name, measure in found.items()}
+
+
+def _find_measure(reference: str | Measure) -> Measure:
+    found: Any = reference
+    if isinstance(reference, str):
+        found = load_reference(reference) if ":" in reference else find_candidate(reference)
+    if isinstance(found, Candidate) and found.kind is not Kind.MEASURE:
+        raise InputError(f"{found.name} is a clustering function, not a quality measure")
+    if not callable(found) or isinstance(found, type):
+        raise InputError(f"{reference} is not a measure: that is a function of the data and the labels")
+    return found
+
+
+def _parameters(measure: Measure) -> list[str]:
+    if isinstance(measure, Candidate):
+        return list(measure.parameters)
+    try:
+        return list(inspect.signature(measure).parameters)[2:]
+    except ValueError:
+        return []
+
+
+def _with_params(measure: Measure, params: Mapping[str, Any]) -> Measure:
+    taken = {name: _inexact(value) for name, value in params.items() if name in _parameters(measure)}
+    if not taken:
+        return measure
+    return measure.with_params(**taken) if isinstance(measure, Candidate) else partial(measure, **taken)
+
+
+def _inexact(value: Any) -> Any:
+    return float(value) if isinstance(value, numbers.Rational) and not isinstance(value, int) else value
+
+
+def _fast_path(measure: Measure) -> FastPath | None:
+    return FAST_PATHS.get(measure.function) if isinstance(measure, Candidate) else None
+
+
+def _refusal(measure: Measure, space: Space) -> str | None:
+    if not isinstance(measure, Candidate):
+        if isinstance(space, Tabulated) and "metric" not in _parameters(measure):
+            return "it takes points, not distances. Mark a function of distances with @measure"
+        return None
+    limit = path.max_points if (path := _fast_path(measure)) else MAX_DENSE
+    return f"{len(space):,} points are over its limit of {limit:,}" if limit and len(space) > limit else None
+
+
+def _by_fast_path(path: FastPath, data: Clustered, better: Better | None) -> Score:
+    try:
+        outcome = path.compute(data)
+    except Undefined as why:
+        return Score(Status.UNDEFINED, better, reason=str(why))
+    if not isinstance(outcome, AtMost):
+        return Score(Status.COMPUTED, better, float(outcome))
+    reason = "there are too many ways to choose the centres to try them all"
+    if math.isinf(outcome.bound):
+        return Score(Status.SKIPPED, better, reason=reason)
+    return Score(Status.BOUNDED, better, at_most=float(outcome.bound), reason=reason)
+
+
+def _as_written(
+    measure: Measure, space: Space, partition: Partition, better: Better | None, timeout: float
+) -> Score:
+    """Run a user's code in a process that can be ended."""
+
+    def run() -> Score:
+        try:
+            value = _call(measure, space, partition)
+        except ZeroDivisionError:
+            return Score(Status.UNDEFINED, better, reason="it divides by zero")
+        except (Exception, SystemExit) as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            reason = f"{type(error).__name__}: {error} ({frame.filename}, line {frame.lineno})"
+            return Score(Status.ERROR, better, reason=reason)
+        if value is not None and not isinstance(value, numbers.Real):
+            return Score(Status.ERROR, better, reason=f"it returned a {type(value).__name__}, not a number")
+        if value is None or not math.isfinite(value):
+            return Score(Status.UNDEFINED, better, reason=f"it returned {value}")
+        return Score(Status.COMPUTED, better, float(value))
+
+    ((_, outcome),) = run_tasks([run], limit=timeout, jobs=1)
+    if not isinstance(outcome, Lost):
+        return outcome
+    reason = (
+        f"it was still running after {timeout:g} s. Raise --timeout" if outcome.timed_out else "it crashed"
+    )
+    return Score(Status.ERROR, better, reason=reason)
+
+
+def _call(measure: Measure, space: Space, partition: Partition) -> Any:
+    if not isinstance(measure, Candidate) and isinstance(space, Euclidean):
+        return measure(space.points, np.array(partition.labels))
+    d = space.block(slice(None), slice(None))
+    if not isinstance(measure, Candidate):
+        return measure(d, np.array(partition.labels), metric="precomputed")
+    d.flags.writeable = False
+    return measure(d, partition.clusters, **{name: _inexact(x) for name, x in measure.chosen.items()})
