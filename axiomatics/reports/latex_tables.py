@@ -90,7 +90,9 @@ def _panel(columns: Sequence[_Column], caption: str) -> str:
     if len(body) > _ROWS:
         opening = [rf"{caption}\par\begingroup{size}", rf"\begin{{longtable}}{layout}", *top, r"\endhead"]
         return "\n".join([*opening, r"\bottomrule\endfoot", *body, r"\end{longtable}\endgroup"])
-    # The box keeps the caption on the table's page.
-    opening = [r"\begin{center}\begin{minipage}{\linewidth}", *[rf"{caption}\par\medskip"] * bool(caption)]
-    table = [rf"\centering{size}", rf"\begin{{tabular}}{layout}", *top, *body, r"\bottomrule"]
-    return "\n".join([*opening, *table, r"\end{tabular}", r"\end{minipage}\end{center}"])
+    # The box keeps the caption on the table's page. A caption of one line is centred, as in a float.
+    above = [rf"{caption}\par\smallskip"] if caption else []
+    above.insert(0 if len(caption) < _LINE else 1, rf"\centering{size}")
+    table = [rf"\begin{{tabular}}{layout}", *top, *body, r"\bottomrule", r"\end{tabular}"]
+    opening = [r"\par\medskip\noindent\begin{minipage}{\linewidth}", *above]
+    return "\n".join([*opening, *table, r"\end{minipage}\par\medskip"])

@@ -1,0 +1,87 @@
+"""What the three formats share when they set a note."""
+
+from abc import ABC, abstractmethod
+from base64 import b64decode
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar
+from urllib.parse import unquote, urlsplit
+
+from markdown_it.tree import SyntaxTreeNode
+
+from axiomatics.core.errors import InputError
+from axiomatics.notes.claims import overall, tally
+from axiomatics.notes.running import Outcome
+from axiomatics.notes.source import Command, Note, Script, line_of, located
+from axiomatics.reports.document import Block, Paragraph, Span, verdict_span
+from axiomatics.reports.figures_files import Attachments
+
+RECORD_HEADING = "Reproducing this note"
+
+
+class Setter(ABC):
+    """Sets a note in one format, and gathers the image files that go with it."""
+
+    #: The key of an outcome's markup, and the ending of its figures' files.
+    format: ClassVar[str]
+    figure_kind: ClassVar[str]
+    #: The endings of the authors' images that the format can show.
+    image_kinds: ClassVar[tuple[str, ...]] = ("png", "jpg", "jpeg", "gif", "svg")
+
+    def __init__(self, note: Note, outcomes: Mapping[int, Outcome], folder: str) -> None:
+        self.note, self.outcomes, self.attachments = note, outcomes, Attachments(folder)
+
+    @abstractmethod
+    def document(self, record: Sequence[Block]) -> str:
+        """The whole output, ending with the record of how to reproduce it."""
+
+    @abstractmethod
+    def listing(self, code: str, language: str) -> str: ...
+
+    @abstractmethod
+    def result(self, command: Command, verdict: Sequence[Block], markup: str) -> str: ...
+
+    def step(self, step: Command | Script) -> str:
+        """What a block becomes. It is nothing while the note is being tried without running it."""
+        if step.line not in self.outcomes:
+            return ""
+        outcome = self.outcomes[step.line]
+        markup = outcome.markup[self.format]
+        for name, content in outcome.figures.items():
+            if name.endswith(f".{self.figure_kind}"):
+                markup = markup.replace(name, self.attachments.add(b64decode(content), self.figure_kind))
+        if isinstance(step, Command):
+            return self.result(step, _verdict(step, outcome), markup)
+        return f"{self.listing(step.code, 'python') if step.shown else ''}\n\n{markup}".strip()
+
+    def image(self, node: SyntaxTreeNode) -> tuple[bytes, str]:
+        """The content and the kind of an image that the author refers to."""
+        source = str(node.attrs["src"])
+        path = self.note.path.parent / unquote(source)
+        kind = Path(source).suffix.lower().removeprefix(".")
+        with located(self.note.path, line_of(node)):
+            if urlsplit(source).scheme or source.startswith("//"):
+                raise InputError(f"a note works offline, so save the image {source[:80]} beside it")
+            if kind not in self.image_kinds:
+                kinds = ", ".join(self.image_kinds)
+                raise InputError(f"a .{self.format} note cannot show {source}. It takes {kinds}")
+            try:
+                return path.read_bytes(), kind
+            except OSError as error:
+                raise InputError(f"cannot read the image {path}: {error.strerror}") from None
+
+
+def words(node: SyntaxTreeNode) -> str:
+    """The text of a heading or a cell, without its markup."""
+    return "".join(leaf.content for leaf in node.walk() if not leaf.children and not leaf.is_nested)
+
+
+def _verdict(command: Command, outcome: Outcome) -> list[Block]:
+    text: list[str | Span] = []
+    if outcome.verdicts:
+        verdict = overall(outcome.verdicts)
+        text += [Span("Verdict:", "strong"), " ", verdict_span(verdict), tally(outcome.verdicts)]
+        text.append(", as claimed. " if command.claim.verdicts else ". ")
+    for path, value in command.claim.values.items():
+        text += [Span("Checked:", "strong"), " ", Span(path, "code"), f" is {value}, as claimed. "]
+    return [Paragraph(text)] if text else []

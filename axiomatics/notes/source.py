@@ -1,0 +1,188 @@
+"""Reading a note: Markdown with TeX mathematics, in which some fenced blocks run."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.files import read_text
+from axiomatics.notes.claims import Claim
+
+
+@dataclass(frozen=True)
+class Command:
+    """An `axiomatics` block."""
+
+    line: int
+    arguments: tuple[str, ...]
+    claim: Claim
+
+    def __str__(self) -> str:
+        return shlex.join(("axiomatics", *self.arguments))
+
+
+@dataclass(frozen=True)
+class Script:
+    """A `python` block."""
+
+    line: int
+    code: str
+    shown: bool = True
+    #: The name of a matplotlib figure that the code makes.
+    figure: str | None = None
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    path: Path
+    text: str
+    tree: SyntaxTreeNode
+    #: The blocks that run, by the line of their opening fence, in order.
+    steps: dict[int, Command | Script]
+
+    @property
+    def heading(self) -> SyntaxTreeNode | None:
+        """The top-level heading that the note opens with."""
+        shown = (node for node in self.tree.children if node.type not in ("front_matter", "html_block"))
+        return first if (first := next(shown, None)) and first.tag == "h1" else None
+
+    @property
+    def declared_title(self) -> str | None:
+        matter = "".join(node.content for node in self.tree.children if node.type == "front_matter")
+        match = re.search(r"""^title: *(["']?)(.+?)\1 *$""", matter, re.MULTILINE)
+        return match[2] if match else None
+
+
+class NoteError(InputError):
+    """A fault at a line of a note."""
+
+    def __init__(self, path: Path, line: int, cause: object) -> None:
+        super().__init__(f"{path}, line {line}: {cause}")
+
+
+@contextmanager
+def located(path: Path, line: int) -> Iterator[None]:
+    """Give the note's line to an error that has none."""
+    try:
+        yield
+    except NoteError:
+        raise
+    except InputError as error:
+        raise NoteError(path, line, error) from None
+
+
+def line_of(node: SyntaxTreeNode) -> int:
+    """The line on which a block starts, or on which a piece of a paragraph stands."""
+    if node.parent is None:
+        return 1
+    if node.map:
+        return node.map[0] + 1
+    earlier = node.siblings[: node.siblings.index(node)]
+    return line_of(node.parent) + sum(piece.type.endswith("break") for n in earlier for piece in n.walk())
+
+
+def read_note(path: Path) -> Note:
+    text = read_text(path)
+    tree = SyntaxTreeNode(_parser().parse(text))
+    steps: dict[int, Command | Script] = {}
+    for node in sorted(
+        (n for n in tree.walk() if n.type in ("fence", "html_block", "code_inline")), key=line_of
+    ):
+        with located(path, line_of(node)):
+            if node.type == "html_block" and not node.content.rstrip().endswith("-->"):
+                raise InputError("a comment that starts a line must end one, with -->")
+            if node.type == "code_inline" and len(node.markup) > 2 and node.content.startswith("axiomatics "):
+                raise InputError("a block's fences and its command each need a line of their own")
+            if node.type == "fence" and (step := _step(node)):
+                steps[step.line] = step
+    return Note(path, text, tree, steps)
+
+
+def _parser() -> MarkdownIt:
+    def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        opens = state.src.startswith("<!--", state.bMarks[start] + state.tShift[start])
+        return opens and html_block(state, start, end, silent)
+
+    # Comments are the only HTML. Any other tag is text, so that it can neither run nor hide a block.
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("html_inline")
+    parser.block.ruler.at("html_block", comment, {"alt": ["paragraph", "reference", "blockquote"]})
+    # A blank line ends a formula, so that a stray $$ cannot swallow the blocks after it.
+    parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_digits=False,
+        allow_blank_lines=False,
+        double_inline=True,
+    )
+    return parser.use(amsmath_plugin).use(footnote_plugin).use(front_matter_plugin)
+
+
+def _step(fence: SyntaxTreeNode) -> Command | Script | None:
+    line, lines = line_of(fence), fence.content.removesuffix("\n").split("\n") if fence.content else []
+    for offset, inner in enumerate(lines, 1):
+        if re.match(rf" {{0,3}}{fence.markup}+\s*[{{\w]", inner):
+            raise InputError(f"this fence is not closed before the next one opens, on line {line + offset}")
+    if fence.map and fence.map[1] - fence.map[0] < len(lines) + 2:
+        raise InputError(f"this fence is never closed. End the block with {fence.markup}")
+    language, rest = re.findall(r"\{?\.?([^\s{},]*)[},]?(.*?)\}?$", fence.info.strip())[0]
+    if language.lower() == "axiomatics":
+        return Command(line, _arguments(lines), Claim.parse(_settings(rest)))
+    if language.lower() in ("python", "py", "python3"):
+        return _script(line, fence.content, _settings(rest))
+    if "expect" in fence.info or language.lower().startswith("axiom"):
+        raise InputError(f"'{fence.info.strip()}' would not be checked. Open the block with ```axiomatics")
+    return None
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"cannot read '{text.strip()}': {str(error).lower()}") from None
+
+
+def _settings(text: str) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for word in _words(re.sub(r"\b(expect\S*?)\s*=\s*", r"\1=", text)):
+        name, _, value = word.partition("=")
+        if not value:
+            raise InputError(f"'{word}' is not a setting. Write NAME=VALUE, as in expect=proved")
+        if name in settings:
+            raise InputError(f"{name} is set twice")
+        settings[name] = value
+    return settings
+
+
+def _arguments(lines: list[str]) -> tuple[str, ...]:
+    text = "\n".join(line.strip() for line in lines if line.strip() and not line.lstrip().startswith("#"))
+    # A line continues the one before it after a backslash, or if it starts with an option.
+    commands = re.sub(r"\\\n|\n(?=--)", " ", text).splitlines()
+    if len(commands) != 1:
+        raise InputError(f"a block holds one command, and this one holds {len(commands) or 'none'}")
+    return tuple(_words(re.sub(r"^(\$\s+)?axiomatics\s+", "", commands[0])))
+
+
+def _script(line: int, code: str, settings: dict[str, str]) -> Script | None:
+    for name, value in settings.items():
+        if name not in ("run", "show", "figure", "caption"):
+            raise unknown_name("setting of a Python block", name, ("run", "show", "figure", "caption"))
+        if name in ("run", "show") and value not in ("yes", "no"):
+            raise InputError(f"{name} is yes or no, not '{value}'")
+    if settings.get("run") == "no":
+        return None
+    return Script(
+        line, code, settings.get("show") != "no", settings.get("figure"), settings.get("caption", "")
+    )
