@@ -2,7 +2,6 @@
 
 from axiomatics.proofs.antichain_range import antichain_range
 
-from axiomatics.axioms import refines
 from axiomatics.axioms.functions import richness
 from axiomatics.cli.prove import main
 from axiomatics.logic import FALSE, f, theorem
@@ -15,15 +14,13 @@ def impossibility(proof):
     rich = proof.assume(richness)
     singletons, apart = proof.partition("singletons", lambda i, j: i == j)
     whole, joined = proof.partition("whole", lambda i, j: True)
-    d0, gives_singletons = proof.obtain(proof.instance(rich, singletons), "e0")
-    d1, gives_whole = proof.obtain(proof.instance(rich, whole), "e1")
+    e0, splits = proof.obtain(proof.instance(rich, singletons), "e0")
+    e1, joins = proof.obtain(proof.instance(rich, whole), "e1")
 
-    nested = proof.have(refines(f(d0), f(d1)), gives_singletons, apart)
-    equal = proof.have(
-        singletons == whole, proof.instance(antichain, d0, d1), nested, gives_singletons, gives_whole
-    )
+    unless_nested = proof.instance(antichain, e0, e1)
+    equal = proof.have(f(e0) == f(e1), unless_nested, splits, apart, why="singletons refine everything")
     _, _, two_points = proof.points("x", "y")
-    return proof.have(FALSE, equal, apart, joined, two_points, why="x and y are both together and apart")
+    return proof.have(FALSE, equal, splits, joins, apart, joined, two_points, why="look at x and y")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from axiomatics.core.partitions import partitions
 from axiomatics.core.results import Verdict
 from axiomatics.logic.words import FALSE, all_of, free_variables, same, stated, term_of, written
 from axiomatics.solvers.backends import Solver
-from axiomatics.solvers.deciding import Decision, decide
+from axiomatics.solvers.deciding import Decider, Decision
 
 POINT = Sort.POINT
 
@@ -246,18 +246,12 @@ class Kernel:
         With `any_n` the solver is not told the number of points: what follows for any follows for n.
         """
         claim, assumes = expect(claim, Sort.TRUTH), self._assumptions(premises)
-        decision = decide(
-            [premise.formula for premise in premises],
-            claim,
-            n=None if any_n else self.setting.n,
-            metric=self.setting.domain is Domain.METRIC,
-            solver=self.solver,
-            seconds=self.seconds,
-            describe=written,
-        )
+        n, metric = None if any_n else self.setting.n, self.setting.domain is Domain.METRIC
+        decider = Decider(n, metric, self.solver, self.seconds, written)
+        decision = decider.decide([premise.formula for premise in premises], claim)
         if decision.verdict is not Verdict.PROVED:
             raise StepFailed(claim, decision)
-        self.scripts.append(decision.script)
+        self.scripts.extend(decision.scripts)
         return self._theorem(claim, assumes)
 
     def _guards(self, term: Term, sort: Sort) -> list[Term]:

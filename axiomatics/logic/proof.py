@@ -84,13 +84,13 @@ class Proof:
         return self._record("Then", self._follows(claim, [*by, *shown]), why, *by)
 
     def instance(self, theorem: Theorem, *values: object, which: int = 0, why: str = "") -> Theorem:
-        """The theorem with its first (or `which`-th) "for all" over this many variables taken at the values."""
+        """The theorem with its first (or `which`-th) fitting "for all" taken at these values."""
         quantified, rebuild = self._find(theorem, "forall", values, which)
         tie = self.kernel.instantiation(quantified, values)
         return self._record("Then", self._replace(theorem, quantified, rebuild, tie), why, theorem)
 
     def obtain(self, theorem: Theorem, *names: str, which: int = 0, why: str = "") -> tuple[Any, ...]:
-        """Name what the theorem's first (or `which`-th) "there is" gives: the names, then what holds of them."""
+        """Name what the first (or `which`-th) "there is" gives: the names, then what holds of them."""
         quantified, rebuild = self._find(theorem, "exists", names, which)
         fresh, tie = self.kernel.choice(quantified, names)
         fact = self._replace(theorem, quantified, rebuild, tie)
@@ -122,7 +122,7 @@ class Proof:
     def distance(
         self, name: str, entry: Callable[[Term, Term], object], *by: Theorem, why: str = ""
     ) -> tuple[Term, Theorem]:
-        """Define a distance function, which must be shown symmetric, positive and, among metrics, a metric."""
+        """Define a distance function, once it is shown symmetric, positive and, among metrics, a metric."""
         return self._define(name, self.kernel.distance_definition(entry), by, why)
 
     def partition(

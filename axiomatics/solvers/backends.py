@@ -14,23 +14,32 @@ class Solver(StrEnum):
     CVC5 = "cvc5"
 
 
-def start(solver: Solver, seconds: float) -> Dialogue:
-    """A fresh solver that gives up after about this long. A command that it rejects raises InputError."""
-    return (_z3 if solver is Solver.Z3 else _cvc5)(max(1, int(1000 * seconds)))
+def start(solver: Solver, seconds: float, in_order: bool = False) -> Dialogue:
+    """A fresh solver that gives up after about this long. A command that it rejects raises InputError.
+
+    `in_order` asks it to split cases in the order of the assertions, which suits many independent cases.
+    """
+    milliseconds = max(1, int(1000 * seconds))
+    return _z3(milliseconds, in_order) if solver is Solver.Z3 else _cvc5(milliseconds)
 
 
-def _z3(milliseconds: int) -> Dialogue:
+def _z3(milliseconds: int, in_order: bool) -> Dialogue:
     import z3
 
     context = z3.Context()
 
     def send(commands: str) -> str:
+        if in_order:
+            search = "(check-sat-using (using-params smt :auto_config false :case_split 3))"
+            commands = commands.replace("\n(check-sat)\n", f"\n{search}\n")
         try:
             return z3.Z3_eval_smtlib2_string(context.ref(), commands).strip()
         except z3.Z3Exception as error:
             raise InputError(f"z3 rejects the step: {error}") from None
 
+    usual = z3.get_param("timeout")
     send(f"(set-option :timeout {milliseconds})")
+    z3.set_param("timeout", usual)  # That option also sets the default of every later context.
     return send
 
 

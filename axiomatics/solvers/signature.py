@@ -59,7 +59,9 @@ def _comment(text: str) -> str:
 class Signature:
     """The symbols of one file, and facts that hold of them by their meaning."""
 
-    def __init__(self) -> None:
+    def __init__(self, opaque_products: bool = False) -> None:
+        """With `opaque_products`, all that is known of a product is that equal factors give equal results."""
+        self._opaque_products = opaque_products
         self._names: dict[Hashable, str] = {}
         self._sorts: dict[str, None] = {}
         self._declarations: list[str] = []
@@ -91,6 +93,8 @@ class Signature:
         if len(args) == 1:
             return args[0]
         if op == "/" or (op == "*" and sum(not _NUMERAL.fullmatch(arg) for arg in args) > 1):
+            if self._opaque_products:
+                return self.call(op, "times" if op == "*" else "over", "Real", *((x, "Real") for x in args))
             self._linear = False
         return f"({op} {' '.join(args)})"
 
@@ -106,9 +110,9 @@ class Signature:
             f"(set-logic {'QF_UFLRA' if self._linear else 'QF_UFNRA'})",
             *(f"(declare-sort {sort} 0)" for sort in self._sorts),
             *self._declarations,
+            *(f"{_comment(comment)}\n(assert {assertion})" for comment, assertion in assertions),
             "; What the symbols mean, and the instances of quantifiers over points",
             *(f"(assert {fact})" for fact in self.facts),
-            *(f"{_comment(comment)}\n(assert {assertion})" for comment, assertion in assertions),
             "(check-sat)",
         ]
         return "\n".join(lines) + "\n"

@@ -12,6 +12,7 @@ atom, which the kernel's rules tie to its instances.
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 from itertools import combinations, product
 
@@ -32,6 +33,14 @@ _ROUNDS, _MOST_INSTANCES = 3, 50_000
 
 class Unreadable(InputError):
     """A term that has no meaning at this number of points."""
+
+
+class Detail(Enum):
+    """How much the solver is told."""
+
+    LINEAR = "products of unknowns are left uninterpreted"
+    PLAIN = "the formulas, and the meaning of their symbols"
+    FULL = "also that tables with equal entries are equal, and among metrics the triangle inequality"
 
 
 def sort_name(sort: Sort) -> str:
@@ -56,10 +65,10 @@ class _Universal:
 
 
 class Translation:
-    """The assertions of one step. With `thorough`, extensionality and triangle inequalities join them."""
+    """The assertions of one step."""
 
-    def __init__(self, formulas: Sequence[Term], n: int | None, metric: bool, thorough: bool) -> None:
-        self.n, self.signature = n, Signature()
+    def __init__(self, formulas: Sequence[Term], n: int | None, metric: bool, detail: Detail) -> None:
+        self.n, self.signature = n, Signature(opaque_products=detail is Detail.LINEAR)
         self.tables: dict[str, Table] = {}
         #: The unknown objects that the step speaks of, each with its term.
         self.unknowns: dict[str, Term] = {}
@@ -69,7 +78,7 @@ class Translation:
         self._free: dict[Term, tuple[Term, ...]] = {}
         self._made: dict[Hashable, Table] = {}
         self.assertions = [self.formula(formula, {}, 1) for formula in formulas]
-        if thorough:
+        if detail is Detail.FULL:
             self._add_background(metric)
         self._instantiate()
 
@@ -235,6 +244,7 @@ class Translation:
     def _unknown_table(self, name: str, sort: Sort, size: int | None) -> Table:
         call, state = self.signature.call, self.signature.state
 
+        @cache
         def label(i: Point) -> str:
             return call("cluster", "cluster", "Cluster", (name, "Partition"), (self.spelled(i), "Point"))
 
