@@ -1,4 +1,4 @@
-"""Facts from outside the kernel: each is established here, and put into the formula that it justifies."""
+"""Facts from `check` and from replays: each is established here, and put into the formula that it justifies."""
 
 from typing import NoReturn
 
@@ -14,16 +14,6 @@ from axiomatics.solvers.deciding import Decision
 
 def _fail(claim: Term, verdict: Verdict, reason: str) -> NoReturn:
     raise StepFailed(claim, Decision(verdict, reason=reason))
-
-
-def simplified(claim: Term) -> Term:
-    """The claim, on condition that its divisors are not zero, if sympy decides that it holds."""
-    from axiomatics.logic.algebra import decided, with_nonzero_divisors
-
-    verdict, reason = decided(claim)
-    if verdict is not Verdict.PROVED:
-        _fail(claim, verdict, reason)
-    return with_nonzero_divisors(claim)
 
 
 def checked(

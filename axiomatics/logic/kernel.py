@@ -17,6 +17,7 @@ from typing import Any, NoReturn, final
 from weakref import WeakKeyDictionary
 
 from axiomatics.axioms.language import Axiom, all_pairs, exists, forall, implies, together
+from axiomatics.axioms.registry import BUILT_IN
 from axiomatics.axioms.terms import NUMBERS, Sort, Term, connect, expect, structure, substitute
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
@@ -140,6 +141,8 @@ class Kernel:
         """A ⊢ A, for an axiom or any other hypothesis."""
         if isinstance(what, Axiom):
             formula, source, text = stated(what), Source.AXIOM, what.name
+            if what not in BUILT_IN[what.kind].values():  # Its name alone could mislead.
+                text += f": {written(what.formula)}"
         else:
             formula, source = expect(what, Sort.TRUTH), Source.HYPOTHESIS
         return self._theorem(formula, [Assumption(source, text or written(formula), formula)])

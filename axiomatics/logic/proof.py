@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from axiomatics.axioms.language import POINT, POSITIVE, Axiom, exists
-from axiomatics.axioms.terms import NUMBERS, Sort, Term
+from axiomatics.axioms.terms import NUMBERS, Sort, Term, expect
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
@@ -78,10 +78,21 @@ class Proof:
         """`hypothesis → theorem`, which no longer assumes the hypothesis."""
         return self._record("So", self.kernel.discharge(hypothesis, theorem), why, hypothesis, theorem)
 
-    def have(self, claim: Term, *by: Theorem, witness: Sequence[object] = (), why: str = "") -> Theorem:
-        """A claim that follows from the cited theorems. A claim that something exists needs a witness."""
-        shown = [self.kernel.instantiation(claim, witness)] if witness else []
-        return self._record("Then", self._follows(claim, [*by, *shown]), why, *by)
+    def have(
+        self, claim: Term, *by: Theorem, witness: Sequence[object] = (), any_n: bool = False, why: str = ""
+    ) -> Theorem:
+        """A claim that follows from the cited theorems.
+
+        "There is" and "not for all" need a witness. With `any_n` the points are not written out.
+        """
+        quantified = claim.args[0] if expect(claim, Sort.TRUTH).op == "not" else claim
+        shown = [self.kernel.instantiation(quantified, witness)] if witness else []
+        return self._record("Then", self._follows(claim, [*by, *shown], any_n), why, *by)
+
+    def collect(self, *theorems: Theorem) -> Theorem:
+        """The theorems as one."""
+        whole = self._follows(all_of(theorem.formula for theorem in theorems), theorems)
+        return self._record("Take these together", whole, "", *theorems, text="")
 
     def instance(self, theorem: Theorem, *values: object, which: int = 0, why: str = "") -> Theorem:
         """The theorem with its first (or `which`-th) fitting "for all" taken at these values."""
@@ -151,10 +162,17 @@ class Proof:
         return self._record("By cases", self.kernel.case_split(term), why)
 
     def algebra(self, claim: Term, why: str = "") -> Theorem:
-        """A closed identity or inequality that sympy decides, given that no divisor in it is zero."""
+        """A closed "for all" about numbers, where no divisor is zero: by sympy, or else by the solver."""
+        from axiomatics.logic.algebra import simplify
+
+        if expect(claim, Sort.TRUTH).op != "forall":
+            raise InputError("algebra takes a claim that begins with forall. Use have for any other.")
         self._watch(self.steps, calling_line())
-        fact = evidence.simplified(claim)
-        return self._outside(Source.SYMPY, why or written(fact), fact, why)
+        fact, shown = simplify(claim)
+        if shown:
+            return self._record("By sympy", self.kernel.outside(Source.SYMPY, written(fact), fact), why)
+        _, tie = self.kernel.choice(fact, [variable.value for variable in fact.value])
+        return self._record("By the solver", self._follows(fact, [tie]), why)
 
     def holds(self, candidate: Candidate, *axioms: Axiom, why: str = "") -> Theorem:
         """The candidate satisfies these axioms at this n, as `check` proves."""
@@ -175,9 +193,6 @@ class Proof:
         self._watch(self.steps, calling_line())
         fact, text = evidence.checked(candidate, axiom, holds, self.kernel.setting, self.kernel.seconds)
         return self.kernel.outside(Source.CHECK, text, fact)
-
-    def _outside(self, source: Source, text: str, fact: Term, why: str) -> Theorem:
-        return self._record(f"By {source}", self.kernel.outside(source, text, fact), why)
 
     def _define(self, name: str, rule: Theorem, by: Sequence[Theorem], why: str) -> tuple[Term, Theorem]:
         condition, there_is = rule.formula.args
@@ -221,9 +236,13 @@ class Proof:
             return self.kernel.detach(tie, theorem)
         return self._follows(rebuild(new), [theorem, tie])
 
-    def _record(self, word: str, theorem: Theorem, why: str, *by: Theorem, text: str = "") -> Theorem:
+    def _record(
+        self, word: str, theorem: Theorem, why: str, *by: Theorem, text: str | None = None
+    ) -> Theorem:
         cites = tuple(sorted({self._numbers[cited] for cited in by if cited in self._numbers}))
-        self.steps.append(Step(word, text or written(theorem.formula), why, cites, calling_line()))
+        self.steps.append(
+            Step(word, written(theorem.formula) if text is None else text, why, cites, calling_line())
+        )
         self._numbers[theorem] = len(self.steps)
         return theorem
 

@@ -13,7 +13,7 @@ from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.loading import load_file
 from axiomatics.core.results import Verdict
-from axiomatics.logic.kernel import Setting, StepFailed, Theorem
+from axiomatics.logic.kernel import Setting, Source, StepFailed, Theorem
 from axiomatics.logic.outcomes import Failure, Run, ScriptResult, TheoremResult
 from axiomatics.logic.proof import Proof, Step
 from axiomatics.logic.words import free_variables, written
@@ -148,7 +148,8 @@ def _run(argument: Argument, setting: Setting, path: Path, solver: Solver, secon
         verdict = error.decision.verdict if isinstance(error, StepFailed) else Verdict.ERROR
         return Run(setting, verdict, tuple(proof.steps), failure=_failure(error, argument, path))
     files = tuple((places.get(i, path.name), text) for i, text in enumerate(proof.kernel.scripts))
-    assumes = tuple(dict.fromkeys(map(str, proved.assumes)))
+    ordered = sorted(proved.assumes, key=lambda assumption: list(Source).index(assumption.source))
+    assumes = tuple(dict.fromkeys(map(str, ordered)))
     return Run(setting, Verdict.PROVED, tuple(proof.steps), written(proved.formula), assumes, files)
 
 

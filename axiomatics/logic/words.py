@@ -146,6 +146,15 @@ def written(term: Term) -> str:
     return spell(_plain(term))
 
 
+def _binding_like(op: str, text: str) -> Term:
+    """Text that is bracketed wherever this op would be."""
+    return Term(op, Sort.REAL, (Term("var", Sort.REAL, value=text),))
+
+
+def _mirrored(there: Term, back: Term) -> bool:
+    return len(there.args) == 2 and list(map(spell, there.args)) == list(map(spell, back.args))[::-1]
+
+
 def _plain(term: Term) -> Term:
     """The term with each op of this module turned into the text that shows it."""
     args = tuple(map(_plain, term.args))
@@ -160,9 +169,11 @@ def _plain(term: Term) -> Term:
         case "named" if len(args) == 1:
             text = term.value
         case "cases":
-            text = f"({spell(args[1])} if {spell(args[0], 2)}, else {spell(args[2])})"
+            return _binding_like("or", f"{spell(args[1])} if {spell(args[0], 3)}, else {spell(args[2])}")
         case "div":
-            text = f"({spell(args[0], 6)}/{spell(args[1], 7)})"
+            return _binding_like("mul", f"{spell(args[0], 6)}/{spell(args[1], 7)}")
+        case "and" if [arg.op for arg in args] == ["implies"] * 2 and _mirrored(*args):
+            return _binding_like("implies", " ↔ ".join(spell(side, 2) for side in args[0].args))
         case "pair_sum":
             text = f"Φ{'' if term.value == 1 else term.value}({listed})"
         case "apply":

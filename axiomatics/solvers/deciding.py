@@ -56,7 +56,7 @@ class Decider:
                 except NotReplayed as failure:
                     return Decision(Verdict.UNKNOWN, reason=str(failure))
         reason = (
-            f"it does not follow from the instances tried, and has no countermodel on {COUNTERMODEL_SIZES[0]} "
+            f"the instances tried do not give it, and it has no countermodel on {COUNTERMODEL_SIZES[0]} "
             f"to {COUNTERMODEL_SIZES[-1]} points. Cite more facts, or fix n"
         )
         return Decision(Verdict.UNKNOWN, reason=reason)
@@ -65,10 +65,13 @@ class Decider:
         """One unsatisfiable file for each row of the claim, given that row of each premise; or none."""
         if self.n is None or self.n < ROW_BY_ROW or _row(claim, 0) is claim:
             return ()
-        scripts = []
+        scripts, detail = [], Detail.LINEAR
         for point in range(self.n):
             given = [_row(premise, point) for premise in premises]
-            answer, script, _, _ = self._ask(given, _row(claim, point), self.n, Detail.LINEAR)
+            answer, script, _, _ = self._ask(given, _row(claim, point), self.n, detail)
+            if answer == "sat" and detail is Detail.LINEAR:
+                detail = Detail.PLAIN
+                answer, script, _, _ = self._ask(given, _row(claim, point), self.n, detail)
             if answer != "unsat":
                 return ()
             scripts.append(script)

@@ -1,0 +1,55 @@
+"""No impossibility theorem here is vacuous: drop any one of its axioms, and real code satisfies the rest."""
+
+from axiomatics.proofs.derived_measures import totality
+
+from axiomatics import measure
+from axiomatics.axioms import functions, measures
+from axiomatics.axioms.functions import consistency, refinement_consistency, scale_invariance
+from axiomatics.catalog.functions import single_linkage, single_linkage_scale, single_linkage_threshold
+from axiomatics.catalog.measures import dunn
+from axiomatics.cli.prove import main
+from axiomatics.logic import theorem
+
+
+@measure("higher", name="more-clusters")
+def more_clusters(d, clusters):
+    return len(clusters)
+
+
+@measure("lower", name="fewer-clusters")
+def fewer_clusters(d, clusters):
+    return len(clusters)
+
+
+def any_two(proof, some_consistency):
+    return proof.collect(
+        proof.holds(single_linkage_threshold, functions.richness, some_consistency),
+        proof.holds(single_linkage, scale_invariance, some_consistency),
+        proof.holds(single_linkage_scale, scale_invariance, functions.richness),
+    )
+
+
+@theorem(n=range(3, 5))
+def impossibility(proof):
+    """Any two of scale invariance, richness and consistency can be satisfied."""
+    return any_two(proof, consistency)
+
+
+@theorem(n=range(3, 5))
+def refinement_impossibility(proof):
+    """Any two of scale invariance, richness and refinement-consistency can be satisfied."""
+    return any_two(proof, refinement_consistency)
+
+
+@theorem(n=range(4, 6))
+def preference(proof):
+    """Measures that score every non-trivial partition can be rich, or prefer refinements or coarsenings."""
+    return proof.collect(
+        proof.holds(dunn, totality, measures.richness),
+        proof.holds(more_clusters, totality, measures.refinement_preferring),
+        proof.holds(fewer_clusters, totality, measures.coarsening_preferring),
+    )
+
+
+if __name__ == "__main__":
+    main(__file__)

@@ -1,0 +1,131 @@
+"""What combinators of measures keep and lose; preferring refinements or coarsenings excludes richness."""
+
+from axiomatics import measure
+from axiomatics.axioms import DISTANCE, PARTITION, axiom, forall, implies, refines, trivial
+from axiomatics.axioms.measures import (
+    coarsening_preferring,
+    consistency,
+    isomorphism_invariance,
+    refinement_preferring,
+    richness,
+    scale_invariance,
+    strict_richness,
+)
+from axiomatics.catalog import max_over_subsets, mean_over_subsets, min_over_subsets, normalized
+from axiomatics.catalog.measures import dunn, normalized_k_means_loss
+from axiomatics.catalog.terms import across, within
+from axiomatics.cli.prove import main
+from axiomatics.logic import FALSE, satisfies, theorem
+
+COMBINATORS = (min_over_subsets, max_over_subsets, mean_over_subsets)
+
+
+@axiom(of="measures")
+def totality(m):
+    """Every non-trivial partition has a score. Otherwise one could win by leaving its rivals undefined."""
+    return forall(DISTANCE, PARTITION, lambda d, p: implies(~trivial(p), m.defined(d, p)))
+
+
+@measure("higher", name="size-and-dunn")
+def size_and_dunn(d, clusters):
+    """The number of points, plus a number below 1 that grows with Dunn's index."""
+    return len(d) + 1 - 1 / (1 + dunn(d, clusters))
+
+
+def min_sum(d, clusters):
+    return sum(within(d, clusters))
+
+
+def sum_and_squares(d, clusters):
+    return sum(x + x**2 for x in within(d, clusters))
+
+
+def k_medoids(d, clusters):
+    return sum(min(sum(across(d, [centre], c)) for centre in c) for c in clusters)
+
+
+def inconsistent(proof, candidate, partition, d, e):
+    """The measure is not consistent, because the partition scores worse on e than on d."""
+    before, after = proof.replay(candidate, d, partition), proof.replay(candidate, e, partition)
+    return proof.have(~satisfies(candidate, consistency), before, after, witness=(d, partition, e))
+
+
+@theorem(n=range(4, 6))
+def subsets_keep(proof):
+    """The least, greatest and mean of Dunn's index over pairs of clusters keep three of its axioms."""
+    kept = (scale_invariance, isomorphism_invariance, consistency)
+    return proof.collect(*(proof.holds(over_pairs(dunn), *kept) for over_pairs in COMBINATORS))
+
+
+@theorem(n=4)
+def subsets_lose_richness(proof):
+    """All three combinators can lose richness, and they lose the strict richness of Dunn's index."""
+    return proof.collect(
+        proof.holds(size_and_dunn, richness),
+        *(proof.fails(over_pairs(size_and_dunn), richness) for over_pairs in COMBINATORS),
+        proof.holds(dunn, strict_richness),
+        *(proof.fails(over_pairs(dunn), strict_richness) for over_pairs in COMBINATORS),
+    )
+
+
+@theorem(n=range(3, 6))
+def normalized_min_sum(proof):
+    """The sum of within distances, over that of the single cluster, is scale-invariant and consistent."""
+    return proof.holds(normalized(min_sum), scale_invariance, consistency)
+
+
+@theorem(n=3)
+def normalizing_needs_homogeneity(proof):
+    """Normalising a loss that is not homogeneous does not make it scale-invariant."""
+    candidate, d = normalized(sum_and_squares), (1, 2, 3)
+    small, large = proof.replay(candidate, d, "0,1|2"), proof.replay(candidate, (2, 4, 6), "0,1|2")
+    return proof.have(~satisfies(candidate, scale_invariance), small, large, witness=(d, "0,1|2", 2))
+
+
+@theorem(n=4)
+def normalized_k_medoids(proof):
+    """The normalised k-medoids loss is not consistent."""
+    return inconsistent(proof, normalized(k_medoids), "0,1,2|3", (2, 1, 1, 1, 1, 2), (1, 1, 1, 1, 1, 2))
+
+
+@theorem(n=5)
+def normalized_k_means(proof):
+    """Nor is the normalised k-means loss."""
+    d, e = (14, 1, 2, 3, 4, 5, 6, 8, 9, 10), (14, 1, 2, 3, 4, 5, 6, 7, 9, 10)
+    return inconsistent(proof, normalized_k_means_loss, "0,1|2,3,4", d, e)
+
+
+def nested_pair(proof):
+    """Non-trivial partitions {x | y | the rest} and {x, y | the rest}. The first properly refines the second."""
+    x, y, _, _, distinct = proof.points("x", "y", "u", "v")
+    fine, fine_is = proof.partition("fine", lambda i, j: ((i == x) == (j == x)) & ((i == y) == (j == y)))
+    coarse, coarse_is = proof.partition("coarse", lambda i, j: ((i == x) | (i == y)) == ((j == x) | (j == y)))
+    nested = refines(fine, coarse) & (fine != coarse) & ~trivial(fine) & ~trivial(coarse)
+    return fine, coarse, proof.have(nested, distinct, fine_is, coarse_is)
+
+
+def never_best(proof, preference, p, rival, nested):
+    """Richness makes p best for some d. It has a rival there, so the preference gives a better one."""
+    prefers, rich = proof.assume(preference), proof.assume(richness)
+    total = proof.assume(totality)
+    d, best = proof.obtain(proof.instance(rich, p), "d")
+    q, better = proof.obtain(proof.instance(proof.instance(prefers, d, p), rival), "q")
+    return proof.have(FALSE, proof.instance(best, q), better, proof.instance(total, d, rival), nested)
+
+
+@theorem(least=4)
+def refinement_preferring_is_not_rich(proof):
+    """From n = 4, no measure that scores every non-trivial partition is refinement-preferring and rich."""
+    fine, coarse, nested = nested_pair(proof)
+    return never_best(proof, refinement_preferring, coarse, fine, nested)
+
+
+@theorem(least=4)
+def coarsening_preferring_is_not_rich(proof):
+    """From n = 4, no measure that scores every non-trivial partition is coarsening-preferring and rich."""
+    fine, coarse, nested = nested_pair(proof)
+    return never_best(proof, coarsening_preferring, fine, coarse, nested)
+
+
+if __name__ == "__main__":
+    main(__file__)

@@ -1,0 +1,244 @@
+"""Plausible claims that are false, each refuted by a replayed counterexample, beside its repair.
+
+They come from the two source papers as commonly summarised. The chief one is that relative margin is
+consistent.
+"""
+
+from itertools import product
+
+from axiomatics.proofs import characterization, derived_measures, measure_axioms, weak_consistency
+from axiomatics.proofs.derived_measures import inconsistent
+
+from axiomatics import Distances, Partition, clustering, measure, partitions
+from axiomatics.axioms import (
+    DISTANCE,
+    PARTITION,
+    POINT,
+    exists,
+    forall,
+    implies,
+    refines,
+    together,
+    transformation,
+    trivial,
+)
+from axiomatics.axioms import functions as of_functions
+from axiomatics.axioms.measures import consistency, richness, strict_richness
+from axiomatics.catalog import measures
+from axiomatics.catalog.terms import mean, within
+from axiomatics.cli.prove import main
+from axiomatics.logic import about, literal, m, ratio, satisfies, theorem
+
+# The textbook proof that relative margin is consistent
+
+
+def own_centre(p, x, g, h):
+    """g is another point of x's cluster, and h is a point outside it."""
+    return together(p, x, g) & ~together(p, x, h)
+
+
+@theorem(n=3)
+def nearest_centre_is_own(proof):
+    """False: a point's nearest centre is the one in its own cluster."""
+    claim = forall(
+        DISTANCE, PARTITION, POINT, POINT, POINT,
+        lambda d, p, x, g, h: implies(own_centre(p, x, g, h), d[x, g] <= d[x, h]),
+    )  # fmt: skip
+    return proof.have(~claim, witness=((3, 1, 2), "0,1|2", 1, 0, 2), why="d(1,0) = 3, but d(1,2) = 2")
+
+
+@theorem()
+def nearest_centre_repaired(proof):
+    """Repair: own centre / other centre never grows under a transformation, whichever is nearer."""
+
+    def shrinks(d, e, p, x, g, h):
+        allowed = transformation(d, e, p) & own_centre(p, x, g, h)
+        return implies(allowed, ratio(e[x, g], e[x, h]) <= ratio(d[x, g], d[x, h]))
+
+    goal = forall(DISTANCE, DISTANCE, PARTITION, POINT, POINT, POINT, shrinks)
+    d, e, p, x, g, h = proof.fix(goal, "d", "e", "p", "x", "g", "h")
+    given = proof.suppose(transformation(d, e, p) & own_centre(p, x, g, h))
+    moves = proof.have((e[x, g] >= 0) & (e[x, g] <= d[x, g]) & (d[x, h] > 0) & (d[x, h] <= e[x, h]), given)
+    return proof.conclude(goal, proof.have(ratio(e[x, g], e[x, h]) <= ratio(d[x, g], d[x, h]), moves))
+
+
+@theorem(n=3)
+def relative_margin_is_consistent(proof):
+    """False: relative margin, as nearest centre / second nearest, is consistent."""
+    return inconsistent(proof, measures.relative_margin, "0,1|2", (3, 1, 2), (3, 4, 2))
+
+
+@theorem(n=range(3, 6))
+def relative_margin_repaired(proof):
+    """Repair: as own centre / nearest other centre, it is."""
+    return proof.holds(measures.relative_margin_own, consistency)
+
+
+@theorem(n=4)
+def every_partition_scores_a_tenth(proof):
+    """False: with distances 1 within a partition and 10 between, every non-trivial partition scores 1/10."""
+    d = Distances.planted(Partition.parse("0,1|2|3"), 1, 10)
+    claim = forall(PARTITION, lambda q: implies(~trivial(q), m(literal(d), q) == 0.1))
+    score = proof.replay(measures.relative_margin, d, "0,1|2,3")
+    return proof.have(~about(measures.relative_margin, claim), score, witness=["0,1|2,3"])
+
+
+@theorem(n=range(3, 6))
+def a_tenth_repaired(proof):
+    """Repair: each partition is still among the best for some distances, so relative margin is rich."""
+    return proof.holds(measures.relative_margin, richness)
+
+
+# Additive margin
+
+
+def widest(margins, name):
+    """Additive margin with the greatest over representative sets, in place of the least."""
+
+    @measure("higher", name=name)
+    def margin(d, clusters):
+        gaps = (mean([b - a for a, b in margins(d, clusters, g).values()]) for g in product(*clusters))
+        return max(gaps) / mean(within(d, clusters))
+
+    return margin
+
+
+@measure("higher", name="additive-margin-clipped")
+def additive_margin_clipped(d, clusters):
+    gaps = (
+        mean([b - a for a, b in measures.own_and_other(d, clusters, g).values()]) for g in product(*clusters)
+    )
+    return max(0, min(gaps)) / mean(within(d, clusters))
+
+
+@theorem(n=3)
+def additive_margin_is_consistent(proof):
+    """False: additive margin is consistent, with the least or the greatest over representative sets."""
+    greatest = widest(measures.nearest_two, "additive-margin-max")
+    return proof.collect(
+        inconsistent(proof, measures.additive_margin, "0,1|2", (5, 2, 3), (5, 2, 4)),
+        inconsistent(proof, greatest, "0,1|2", (3, 1, 4), (3, 2, 4)),
+    )
+
+
+@theorem(n=4)
+def additive_margin_own_is_consistent(proof):
+    """False: either becomes consistent when measured from each point's own centre."""
+    greatest = widest(measures.own_and_other, "additive-margin-own-max")
+    return proof.collect(
+        inconsistent(proof, measures.additive_margin_own, "0,1,2|3", (4, 7, 5, 6, 3, 1), (2, 7, 5, 6, 3, 1)),
+        inconsistent(proof, greatest, "0,1,2|3", (7, 4, 1, 6, 3, 2), (5, 4, 1, 6, 3, 2)),
+    )
+
+
+@theorem(n=range(3, 6))
+def additive_margin_repaired(proof):
+    """Repair: from the own centre, and with negative values raised to 0, it satisfies all four axioms."""
+    return proof.holds(additive_margin_clipped, *measure_axioms.FOUR)
+
+
+# Kleinberg's theorems
+
+
+@theorem(n=2)
+def a_refinement_is_distinct(proof):
+    """False: a refinement of a partition is another partition."""
+    claim = forall(PARTITION, PARTITION, lambda p, q: implies(refines(p, q), p != q))
+    return proof.have(~claim, witness=("0,1", "0,1"), why="every partition refines itself")
+
+
+@theorem()
+def refinement_repaired(proof):
+    """Repair: assume that the two differ. Then some pair is together in one and apart in the other."""
+
+    def splits_a_pair(p, q):
+        return exists(POINT, POINT, lambda i, j: together(q, i, j) & ~together(p, i, j))
+
+    goal = forall(PARTITION, PARTITION, lambda p, q: implies(refines(p, q) & (p != q), splits_a_pair(p, q)))
+    p, q = proof.fix(goal, "p", "q")
+    return proof.conclude(goal, proof.have(splits_a_pair(p, q), proof.suppose(refines(p, q) & (p != q))))
+
+
+@clustering(name="sum-of-pairs-with-moving-ties")
+def moving_ties(d):
+    """The lesser sum of pairs of 0,1|2 and 0,2|1, with a tie broken by the third distance."""
+    first = d[0, 1] < d[0, 2] or (d[0, 1] == d[0, 2] and d[1, 2] <= d[0, 1])
+    return [[0, 1], [2]] if first else [[0, 2], [1]]
+
+
+@theorem(n=3)
+def the_minimiser_is_unique(proof):
+    """False: after a transformation the old output is the only minimiser, so any sum-of-pairs is consistent."""
+    d, e = (1, 1, 1), (1, 1, 2)
+    outputs = proof.replay(moving_ties, d), proof.replay(moving_ties, e)
+    return proof.have(~satisfies(moving_ties, of_functions.consistency), *outputs, witness=(d, e))
+
+
+@theorem(n=range(2, 6))
+def minimiser_repaired(proof):
+    """Repair: break ties by an order that does not depend on the distances."""
+    return characterization.consistent(proof)
+
+
+@theorem(n=2)
+def weak_consistency_always_suffices(proof):
+    """False at n = 2: some function is scale-invariant, rich and weakly consistent."""
+    return weak_consistency.not_on_two_points(proof)
+
+
+@theorem(n=range(3, 5))
+def weak_consistency_repaired(proof):
+    """Repair: there is one from n = 3."""
+    return weak_consistency.from_three_points(proof)
+
+
+# Measures against functions
+
+
+@clustering(name="best-silhouette")
+def best_silhouette(d):
+    rivals = [p.clusters for p in partitions(len(d)) if not p.trivial]
+    return max(rivals, key=lambda clusters: measures.silhouette(d, clusters))
+
+
+@theorem(n=4)
+def a_consistent_measure_has_a_consistent_optimiser(proof):
+    """False: the function that optimises a consistent measure is at least weakly consistent."""
+    d, e = (4, 5, 5, 7, 4, 7), (4, 5, 5, 7, 3, 7)
+    outputs = proof.replay(best_silhouette, d), proof.replay(best_silhouette, e)
+    fails = proof.have(~satisfies(best_silhouette, of_functions.weak_consistency), *outputs, witness=(d, e))
+    return proof.collect(proof.holds(measures.silhouette, consistency), fails)
+
+
+@theorem()
+def optimiser_repaired(proof):
+    """Repair: the best partition stays at least as good as any rival that gains no more than it does."""
+
+    def stays(d, e, p, q):
+        gains_more = m.merit(e, p) - m.merit(d, p) >= m.merit(e, q) - m.merit(d, q)
+        return implies((m.merit(d, p) >= m.merit(d, q)) & gains_more, m.merit(e, p) >= m.merit(e, q))
+
+    goal = forall(DISTANCE, DISTANCE, PARTITION, PARTITION, stays)
+    return proof.conclude(goal, proof.have(stays(*proof.fix(goal, "d", "e", "p", "q"))))
+
+
+@theorem(n=3)
+def preferring_refinements_always_excludes_richness(proof):
+    """False at n = 3: no two non-trivial partitions are comparable, and a normalised loss is strictly rich."""
+
+    def incomparable(p, q):
+        return implies(~trivial(p) & ~trivial(q) & refines(p, q), p == q)
+
+    goal = forall(PARTITION, PARTITION, incomparable)
+    vacuous = proof.conclude(goal, proof.have(incomparable(*proof.fix(goal, "p", "q"))))
+    return proof.collect(vacuous, proof.holds(measures.normalized_k_means_loss, strict_richness))
+
+
+@theorem(least=4)
+def preferring_refinements_repaired(proof):
+    """Repair: it does from n = 4."""
+    return derived_measures.refinement_preferring_is_not_rich(proof)
+
+
+if __name__ == "__main__":
+    main(__file__)
