@@ -32,16 +32,12 @@ def parse_range(text: str, option: str) -> range:
 
 def parse_params(settings: list[str] | None) -> dict[str, Any]:
     """Read `name=value` pairs. A value is an integer, an exact number, true, false, none or text."""
-    from axiomatics.core.numbers import exact
+    from axiomatics.core.numbers import read_value
 
     params: dict[str, Any] = {}
     for setting in settings or []:
         name, equals, text = (part.strip() for part in setting.partition("="))
         if not (name and equals and text):
             raise InputError(f"--param takes NAME=VALUE, not '{setting}'")
-        try:
-            number = exact(text)
-            params[name] = int(number) if text.lstrip("+-").isdigit() else number
-        except InputError:
-            params[name] = {"true": True, "false": False, "none": None}.get(text.lower(), text)
+        params[name] = read_value(text)
     return params

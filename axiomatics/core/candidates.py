@@ -1,13 +1,15 @@
 """Candidates: clustering functions and quality measures written as ordinary Python."""
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any, Literal, overload
 
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.numbers import exact
+from axiomatics.core.numbers import exact, read_value
 
 Better = Literal["higher", "lower"]
 
@@ -40,24 +42,48 @@ class Candidate:
         named = [p for p in declared if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
         return {p.name: p.default for p in named} | dict(self.chosen)
 
+    @property
+    def parameters_shown(self) -> dict[str, Any]:
+        """The parameters as a result records them: plain values, exact numbers, or else text."""
+        return {name: _shown(value) for name, value in self.parameters.items()}
+
+    def saved_params(self, saved: Mapping[str, Any]) -> dict[str, Any]:
+        """The parameters that a saved result sets, where they differ from this candidate's own."""
+        own = {name: str(value) for name, value in self.parameters_shown.items()}
+        changed = {name: value for name, value in saved.items() if own.get(name) != str(value)}
+        return {
+            name: read_value(value) if isinstance(value, str) else value for name, value in changed.items()
+        }
+
     def with_params(self, **params: Any) -> "Candidate":
         """The same candidate with these parameters fixed. A float is read as typed: 0.1 is 1/10."""
         for name in params:
             if name not in self.parameters:
                 raise unknown_name(f"parameter of {self.name}", name, self.parameters)
-        typed = {k: exact(v) if isinstance(v, float) else v for k, v in params.items()}
+        typed = {
+            name: exact(x) if isinstance(x, float) and math.isfinite(x) else x for name, x in params.items()
+        }
         return replace(self, chosen={**self.chosen, **typed})
 
     def __call__(self, d: Any, *args: Any, **params: Any) -> Any:
         import numpy as np
 
         matrix = np.asarray(d)
+        chosen = dict(self.chosen)
         if matrix.dtype != object:
             matrix = np.asarray(matrix, dtype=float)
-        return self.function(matrix, *args, **{**self.chosen, **params})
+            chosen = {name: float(x) if isinstance(x, Fraction) else x for name, x in chosen.items()}
+        return self.function(matrix, *args, **{**chosen, **params})
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"
+
+
+def _shown(value: Any) -> Any:
+    if isinstance(value, float) and math.isfinite(value):
+        return exact(value)
+    plain = value is None or isinstance(value, int | str | Fraction)
+    return value if plain else getattr(value, "__name__", None) or str(value)
 
 
 def _candidate(function: Any, kind: Kind, name: str | None, better: Better | None) -> Candidate:

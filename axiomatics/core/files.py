@@ -1,6 +1,8 @@
 """Reading and writing users' files."""
 
+import hashlib
 import os
+import re
 from pathlib import Path
 
 from axiomatics.core.errors import InputError
@@ -14,6 +16,20 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InputError(f"cannot read {path}: it is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def file_stem(name: str) -> str:
+    """A name that is safe for a file. Names that had to be changed stay distinct."""
+    safe = re.sub(r"[^\w=-]", "_", name, flags=re.ASCII)[:120]
+    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def make_folder(path: Path) -> None:
+    """Make an output folder ahead of long work, so that a bad one is refused at once."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -21,3 +21,12 @@ def exact(number: object) -> Fraction:
     if len(text) > 4000 or not _NUMBER.fullmatch(text):
         raise InputError(f"'{text[:40]}' is not a number. Write it as 3, 0.25 or 7/12.")
     return Fraction(text)
+
+
+def read_value(text: str) -> object:
+    """A typed parameter: an integer, an exact number, true, false, none, or else the text itself."""
+    try:
+        number = exact(text)
+    except InputError:
+        return {"true": True, "false": False, "none": None}.get(text.lower(), text)
+    return int(number) if text.lstrip("+-").isdigit() else number

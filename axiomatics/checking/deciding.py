@@ -1,0 +1,206 @@
+"""Deciding a whole formula: its finite logic exactly, and each block by search and by proof."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from math import prod
+
+from axiomatics.axioms.blocks import Block, block_of
+from axiomatics.axioms.evaluation import Values, assignments, count, evaluator, is_testable
+from axiomatics.axioms.terms import CONTINUOUS, Sort, Term
+from axiomatics.checking.budget import Effort
+from axiomatics.checking.cases import by_generators
+from axiomatics.checking.direction import Directions
+from axiomatics.checking.grounding import Unsupported
+from axiomatics.checking.modelling import Models, Unfinished
+from axiomatics.checking.proving import Proof
+from axiomatics.checking.searching import Search
+from axiomatics.checking.trials import Trial
+from axiomatics.core.distances import Distances
+from axiomatics.core.partitions import Partition, bell
+from axiomatics.symbolic.paths import NotFollowed
+
+#: No proof is attempted above this many cases, or for a function above this many points.
+MOST_CASES, MOST_POINTS = bell(11), 11
+
+_LEMMA_WORK = 300_000
+_GUESSES = [Fraction(2) ** exponent for exponent in (0, 2, 7, -7, 20, -20)]
+
+
+@dataclass
+class Question:
+    """A block at fixed values of the variables around it."""
+
+    block: Block
+    fixed: Values
+    search: Search | None
+    proofs: list[Proof] = field(default_factory=list)
+    #: True once `values` are known to meet the goal, and False once nothing can.
+    met: bool | None = None
+    values: Values = field(default_factory=dict)
+    methods: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Decision:
+    holds: bool | None
+    #: The questions whose answers it rests on.
+    grounds: tuple[Question, ...] = ()
+
+
+class Decider:
+    def __init__(self, models: Models, n: int, seed: int) -> None:
+        self.models, self.n, self.seed = models, n, seed
+        self.subject, self.clock = models.subject, models.clock
+        self.directions = Directions(partial(models.solver.impossible, work=_LEMMA_WORK))
+        self.questions: dict[Hashable, Question] = {}
+        #: Replayed inputs that meet the goal of an "exists" for a partition.
+        self.examples: dict[Partition, Distances] = {}
+        #: Why the last proof was not finished.
+        self.hindrance = "no proof was attempted"
+        self._blocks: dict[Term, Block] = {}
+        self._trials: dict[Block, Trial] = {}
+
+    @property
+    def cases(self) -> int:
+        return sum(question.search.cases for question in self.questions.values() if question.search)
+
+    def decide(self, formula: Term, values: Values) -> Decision:
+        """The truth of the formula, as far as the present effort settles it."""
+        op, args = formula.op, formula.args
+        if is_testable(formula):
+            return Decision(evaluator(formula, self.n, self.subject)(values))
+        if op == "named":
+            return self.decide(args[0], values)
+        if op == "not":
+            return _negated(self.decide(args[0], values))
+        if op == "implies":
+            return self._combine(True, (self.decide(part, values) for part in (~args[0], args[1])))
+        if op in ("and", "or"):
+            return self._combine(op == "or", (self.decide(arg, values) for arg in args))
+        block = self._blocks.setdefault(formula, block_of(formula))
+        if len(block.finite) < len(block.variables):
+            question = self.answer(block, values)
+            met = Decision(question.met, (question,))
+            return _negated(met) if block.universal else met
+        if self._too_many(block):
+            return Decision(None)
+        instances = (
+            {**values, **dict(zip(block.variables, x))} for x in assignments(block.variables, self.n)
+        )
+        return self._combine(not block.universal, (self.decide(block.body, inner) for inner in instances))
+
+    def _combine(self, decisive: bool, parts: Iterable[Decision]) -> Decision:
+        """Kleene's "or" if `decisive` is true, and his "and" if it is false."""
+        grounds: list[Question] = []
+        undecided = False
+        for part in parts:
+            self.clock.check()
+            if part.holds == decisive:
+                return part
+            undecided |= part.holds is None
+            grounds += part.grounds
+        return Decision(None) if undecided else Decision(not decisive, tuple(grounds))
+
+    def _too_many(self, block: Block) -> bool:
+        cases = prod(count(v.sort, self.n) for v in block.finite if v.sort is not Sort.RENAMING)
+        if cases > MOST_CASES or self.n > MOST_POINTS:
+            self.hindrance = f"no proof is attempted above n = {MOST_POINTS} or {MOST_CASES:,} cases"
+        return cases > MOST_CASES or self.n > MOST_POINTS
+
+    def answer(self, block: Block, fixed: Values) -> Question:
+        """Work on whether some values meet the block's goal."""
+        used = tuple(fixed.values())
+        if (block, used) not in self.questions:
+            search = None
+            if is_testable(block.body):
+                if block not in self._trials:
+                    self._trials[block] = Trial(self.subject, block, self.n, self.models.domain)
+                search = Search(
+                    self._trials[block], fixed, self.n, self.seed + len(self.questions), self.clock
+                )
+            self.questions[block, used] = Question(block, fixed, search)
+        question = self.questions[block, used]
+        steps: tuple[Callable[[Question, Effort], None], ...] = (self._search, self._guess, self._prove)
+        for step in steps:
+            if question.met is None:
+                step(question, self.models.effort)
+        return question
+
+    def _found(self, question: Question, values: Values | None, method: str) -> None:
+        if values is None:
+            return
+        question.met, question.values = True, values
+        question.methods.add(method)
+        target = next((x for x in reversed(question.fixed.values()) if isinstance(x, Partition)), None)
+        example = next((values[d] for d in question.block.of_sort(Sort.DISTANCE)), None)
+        if target is not None and example is not None and not question.block.universal:
+            self.examples[target] = example
+
+    def _search(self, question: Question, effort: Effort) -> None:
+        if (search := question.search) is None:
+            return
+        # Where there is a question for each partition, they share the budget.
+        cases = effort.cases if not question.fixed else max(effort.cases // 4, 40)
+        self._found(question, search.run(cases, self.examples), "search")
+        if question.met is None and effort.hypothesis and not question.fixed:
+            self._found(question, search.with_hypothesis(), "hypothesis")
+
+    def _guess(self, question: Question, effort: Effort) -> None:
+        """For numbers with quantifiers under them, such as a forcing pair: try a few, and decide the rest."""
+        block = question.block
+        if question.search is not None or not effort.paths or len(block.variables) > 2:
+            return
+        if any(
+            variable.sort not in CONTINUOUS or variable.sort is Sort.DISTANCE for variable in block.variables
+        ):
+            return
+        for first in _GUESSES:
+            for second in _GUESSES[: 1 if len(block.variables) == 1 else None]:
+                values = {**question.fixed, **dict(zip(block.variables, (first, second)))}
+                decision = self.decide(block.goal, values)
+                if decision.holds:
+                    question.methods.update(*(ground.methods for ground in decision.grounds))
+                    question.met, question.values = True, values
+                    return
+
+    def _prove(self, question: Question, effort: Effort) -> None:
+        block, search = question.block, question.search
+        if not effort.paths or self.subject.obstacle is not None or self._too_many(block):
+            return
+        if not question.proofs:
+            shortcut = None if question.fixed else by_generators(block, self.n)
+            for target, keys in ([shortcut] if shortcut else []) + [
+                (block, assignments(block.finite, self.n))
+            ]:
+                trial = search and (
+                    search.trial
+                    if target is block
+                    else Trial(self.subject, target, self.n, self.models.domain)
+                )
+                confirms = (
+                    trial.replays if trial else lambda values: bool(self.decide(block.goal, values).holds)
+                )
+                proof = Proof(target, keys, question.fixed, self.n, self.models, self.directions, confirms)
+                question.proofs.append(proof)
+        try:
+            proof = question.proofs[0]
+            values = proof.advance()
+            if values is None:
+                self.models.compare()
+                question.met = False
+                question.methods |= proof.methods
+            elif proof.block is block:
+                self._found(question, values, "z3")
+            else:
+                question.proofs.pop(0)  # The stronger statement is false, so the block itself must be proved.
+                self._prove(question, effort)
+        except (Unfinished, Unsupported) as hindrance:
+            self.hindrance = str(hindrance)
+        except NotFollowed as obstacle:
+            self.subject.fall_back(obstacle)
+
+
+def _negated(decision: Decision) -> Decision:
+    return Decision(None if decision.holds is None else not decision.holds, decision.grounds)

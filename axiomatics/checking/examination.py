@@ -1,0 +1,216 @@
+"""One result: a candidate, an axiom and a number of points, within a time limit."""
+
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from axiomatics.axioms.blocks import Block, block_of, universal_blocks
+from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, exists
+from axiomatics.checking.budget import ROUNDS, Clock, Effort, OutOfTime
+from axiomatics.checking.deciding import MOST_POINTS, Decider, Decision, Question
+from axiomatics.checking.exporting import Exporter
+from axiomatics.checking.modelling import Models, Unfinished
+from axiomatics.checking.shrinking import Shrinker
+from axiomatics.checking.solving import Solver
+from axiomatics.checking.subject import Crash, Subject
+from axiomatics.checking.witnesses import witness_of
+from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.distances import Domain
+from axiomatics.core.partitions import Partition, partitions
+from axiomatics.core.results import Result, Verdict, Witness
+from axiomatics.symbolic.paths import NotFollowed
+from axiomatics.workers import checkpoint
+
+_SOMEWHERE_DEFINED = block_of(exists(DISTANCE, PARTITION, lambda d, p: Measure().defined(d, p)))
+
+
+@dataclass(frozen=True)
+class Task:
+    """Calling it gives the result. It runs the candidate, so it belongs in a process that can be ended."""
+
+    candidate: Candidate
+    axiom: Axiom
+    n: int
+    domain: Domain
+    timeout: float
+    seed: int
+    smtlib: Path | None = None
+
+    def result(self, verdict: Verdict, **fields: Any) -> Result:
+        candidate = self.candidate
+        return Result(
+            candidate.name,
+            candidate.parameters_shown,
+            self.axiom.name,
+            self.n,
+            self.domain,
+            verdict,
+            **fields,
+        )
+
+    def __call__(self) -> Result:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
+        return _Examination(self).run()
+
+
+class _Examination:
+    def __init__(self, task: Task) -> None:
+        self.task, self.clock = task, Clock(task.timeout)
+        self.subject = Subject(task.candidate)
+        self.exporter = Exporter(
+            task.smtlib, f"{task.candidate.name}-{task.axiom.name}-{task.domain}-n{task.n}"
+        )
+        solver = Solver(self.clock, self.exporter.query)
+        self.models = Models(self.subject, task.domain, solver, self.clock, ROUNDS[0])
+        self.decider = Decider(self.models, task.n, task.seed)
+
+    def _result(self, verdict: Verdict, **fields: Any) -> Result:
+        return self.task.result(verdict, seconds=self.clock.spent, cases=self.decider.cases, **fields)
+
+    def run(self) -> Result:
+        if reason := self._irrelevance():
+            return self._result(Verdict.NOT_APPLICABLE, reason=reason)
+        try:
+            result = self._rounds()
+        except OutOfTime:
+            return self._unknown(timed_out=True)
+        except Crash as crash:
+            reason = f"{self.task.candidate.name} {crash}."
+            return self._result(
+                Verdict.ERROR, reason=reason, witness=Witness(crash.call.d, partition=crash.call.partition)
+            )
+        checkpoint(result)
+        self.exporter.obligations(self.task.axiom.formula, self.task.n, self.models)
+        return result
+
+    def _irrelevance(self) -> str | None:
+        task, k = self.task, self.task.candidate.parameters.get("k")
+        if task.candidate.kind is Kind.MEASURE:
+            return "Two points have no non-trivial partition." if task.n == 2 else None
+        if task.axiom.varies_k and "k" not in task.candidate.parameters:
+            return "The axiom varies k, and the candidate has no such parameter."
+        return f"{task.n} points cannot form k = {k} clusters." if isinstance(k, int) and k > task.n else None
+
+    def _rounds(self) -> Result:
+        rounds = ROUNDS if self.task.n <= MOST_POINTS else (*ROUNDS, replace(ROUNDS[-1], cases=sys.maxsize))
+        for effort in rounds:
+            self.models.effort = effort
+            if self.task.candidate.kind is Kind.MEASURE:
+                defined = self.decider.answer(_SOMEWHERE_DEFINED, {}).met
+                if defined is False:
+                    reason = f"{self.task.candidate.name} returns None for every input at n = {self.task.n}."
+                    return self._result(Verdict.ERROR, reason=reason)
+                if defined is None:
+                    self.decider.hindrance = "the measure returned None in every case tried"
+                    continue
+            decision = self.decider.decide(self.task.axiom.formula, {})
+            if decision.holds is False:
+                return self._refuted(decision)
+            if decision.holds and (result := self._proved(decision)) is not None:
+                return result
+            checkpoint(self._unknown(timed_out=True))
+        return self._unknown(timed_out=False)
+
+    def _unknown(self, timed_out: bool) -> Result:
+        subject, cases = self.subject, self.decider.cases
+        if subject.erratic:
+            cause = (
+                subject.obstacle
+                if subject.obstacle and subject.obstacle.erratic
+                else "is random or keeps state"
+            )
+            why = f"The code {cause}, so no answer of it can be relied on"
+            advice = "Make it a function of its arguments alone."
+        elif subject.obstacle is not None:
+            why = f"The code cannot be followed symbolically: it {subject.obstacle}"
+            advice = "For a proof, compute with the distances as they are given."
+        elif timed_out and self.task.n <= MOST_POINTS:
+            why = f"The time limit of {self.task.timeout:g} s was reached"
+            advice = "Try a longer --timeout or a smaller --n."
+        else:
+            why = f"Nothing was proved: {self.decider.hindrance}"
+            advice = "Try a smaller --n, or another --seed."
+        return self._result(
+            Verdict.UNKNOWN, reason=f"{why}. A search of {cases:,} cases settled nothing. {advice}"
+        )
+
+    def _proved(self, decision: Decision) -> Result | None:
+        """The result for a true formula, or None if it is too soon to say that it holds of something."""
+        applies = [self._applies(question) for question in decision.grounds]
+        if not any(applies):
+            reason = f"The axiom's hypothesis never holds at n = {self.task.n}."
+            return None if None in applies else self._result(Verdict.NOT_APPLICABLE, reason=reason)
+        if not self.models.built:
+            self._look_for_crashes()
+        if self.subject.erratic:
+            return self._unknown(timed_out=False)
+        by_example = all(question.met for question in decision.grounds if question.search)
+        notes = self.models.notes
+        if by_example and self.subject.inexact:
+            notes.append("The examples were run in floating point.")
+        return self._result(
+            Verdict.PROVED, method=_method(decision), notes=tuple(notes), examples=self.decider.examples
+        )
+
+    def _applies(self, question: Question) -> bool | None:
+        hypothesis = question.block.hypothesis
+        if hypothesis is None or (question.search is not None and question.search.applied):
+            return True
+        return self.decider.answer(Block(False, question.block.variables, hypothesis), question.fixed).met
+
+    def _look_for_crashes(self) -> None:
+        """Examples prove richness, but code that can crash should be reported all the same."""
+        n, models = self.task.n, self.models
+        models.effort = Effort(0, ROUNDS[1].paths, ROUNDS[2].work)
+        measured = self.task.candidate.kind is Kind.MEASURE
+        inputs: list[Partition | None] = [None]
+        if measured:
+            inputs = [*islice((p for p in partitions(n) if not p.trivial), 250)]
+        with suppress(Unfinished):
+            try:
+                for partition in inputs:
+                    if self.clock.left > self.clock.limit / 2:
+                        models(n, partition, None)
+            except NotFollowed as obstacle:
+                self.subject.erratic |= obstacle.erratic
+
+    def _refuted(self, decision: Decision) -> Result:
+        outright = {block.variables[0] for block in universal_blocks(self.task.axiom.formula)}
+        for question in decision.grounds:
+            if question.met and question.search and question.block.variables[0] in outright:
+                return self._counterexample(question)
+        missed = [
+            x for q in decision.grounds for x in list(q.fixed.values())[-1:] if isinstance(x, Partition)
+        ]
+        missed = sorted(set(missed), key=lambda p: (p.trivial, p))
+        notes = [f"It also fails for {partition}." for partition in missed[1:3]]
+        witness = Witness(partition=missed[0] if missed else None)
+        return self._result(Verdict.REFUTED, method=_method(decision), witness=witness, notes=tuple(notes))
+
+    def _counterexample(self, question: Question) -> Result:
+        assert question.search is not None
+        trial, method = question.search.trial, "+".join(sorted(question.methods))
+        result = self._result(Verdict.REFUTED, method=method, witness=witness_of(trial, question.values))
+        checkpoint(result)
+        shrinker = Shrinker(question.search, question.values)
+        values = shrinker.shrink()
+        with suppress(Crash):
+            if trial.replays(values):
+                notes = (
+                    "It rests on a tie. No counterexample without one turned up.",
+                ) * shrinker.rank.fragile
+                result = self._result(
+                    Verdict.REFUTED, method=method, witness=witness_of(trial, values), notes=notes
+                )
+        return (
+            self._unknown(timed_out=False) if self.subject.erratic and not trial.replays(values) else result
+        )
+
+
+def _method(decision: Decision) -> str:
+    methods = {method for question in decision.grounds for method in question.methods}
+    names = {"search": "examples", "hypothesis": "examples"}
+    return "+".join(sorted({names.get(method, method) for method in methods - {"form"}})) or "form"

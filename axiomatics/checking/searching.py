@@ -1,0 +1,87 @@
+"""The search for values that meet a block's goal."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+
+from axiomatics.axioms.evaluation import Values
+from axiomatics.checking.budget import Clock
+from axiomatics.checking.sampling import Sampler
+from axiomatics.checking.subject import Unsure
+from axiomatics.checking.trials import Trial
+from axiomatics.core.distances import Distances
+from axiomatics.core.partitions import Partition
+
+
+class Search:
+    def __init__(self, trial: Trial, fixed: Values, n: int, seed: int, clock: Clock) -> None:
+        self.trial, self.fixed, self.n, self.seed, self.clock = trial, fixed, n, seed, clock
+        self.sampler = Sampler(trial.subject, n, trial.domain, Random(seed))
+        self.cases = 0
+        #: Whether any case has met the hypothesis.
+        self.applied = False
+
+    def attempt(self, tidy: bool = False, first: Distances | None = None) -> Values | None:
+        """Try one more case, and return it if it meets the goal."""
+        self.clock.check()
+        self.cases += 1
+        try:
+            values = self.sampler.sample(self.trial.block, self.fixed, tidy, first)
+        except Unsure:
+            return None
+        met = self.trial.meets(values)
+        self.sampler.learn(self.trial.fitted)
+        self.applied |= self.trial.fitted
+        return values if met else None
+
+    def _confirmed(self, tidy: bool = False, first: Distances | None = None) -> Values | None:
+        values = self.attempt(tidy, first)
+        return values if values is not None and self.trial.replays(values) else None
+
+    def run(self, cases: float, solved: dict[Partition, Distances]) -> Values | None:
+        """Search until this many cases have been tried. `solved` holds examples for other partitions."""
+        for first in self._planted(solved):
+            if (values := self._confirmed(first=first)) is not None:
+                return values
+        while self.cases < cases:
+            if (values := self._confirmed(tidy=self.n <= 7 and self.cases % 4 == 0)) is not None:
+                return values
+        return None
+
+    def _planted(self, solved: dict[Partition, Distances]) -> Iterator[Distances]:
+        """For a given partition: what worked for an isomorphic one, and tight clusters far apart."""
+        target = next((x for x in self.fixed.values() if isinstance(x, Partition)), None)
+        if target is None:
+            return
+        alike = next((other for other in reversed(solved) if other.shape == target.shape), None)
+        if alike is not None:
+            yield solved[alike].renamed(alike.renaming_to(target))
+        if self.cases <= 1:
+            for within, between in ((1, 2), (1, self.n**2), (Fraction(1, 1 << 20), 1 << 20)):
+                yield Distances.planted(target, within, between)
+
+    def with_hypothesis(self, examples: int = 150) -> Values | None:
+        """Let Hypothesis choose the first distance function: it favours extremes and repeats."""
+        from hypothesis import HealthCheck, Phase, find, settings
+        from hypothesis.errors import Flaky, NoSuchExample
+
+        from axiomatics.checking.strategies import distances
+
+        found: list[Values] = []
+
+        def meets(d: Distances) -> bool:
+            if not found and (values := self._confirmed(first=d)) is not None:
+                found.append(values)
+            return bool(found)
+
+        options = settings(
+            max_examples=examples,
+            database=None,
+            deadline=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
+        with suppress(NoSuchExample, Flaky):
+            find(distances(self.n, self.trial.domain), meets, settings=options, random=Random(self.seed))
+        return found[0] if found else None

@@ -1,0 +1,69 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, Timeout, parse_params, parse_range
+from axiomatics.reports.document import Report
+
+
+def command(
+    candidate: Annotated[str, typer.Argument(help="A catalogue name, file.py:name or package.module:name.")],
+    axiom: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A name or file.py:name. Repeatable.  [default: the source paper's]"
+        ),
+    ] = None,
+    n: Annotated[str, typer.Option("--n", metavar="N", help="The number of points: 4, or a range.")] = "3..5",
+    domain: Annotated[str | None, typer.Option(help="positive or metric.  [default: positive]")] = None,
+    param: Params = None,
+    timeout: Timeout = 20,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    save: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each refuted result here.")] = None,
+    smtlib: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the solver queries here.")] = None,
+    json: Json = False,
+) -> Report:
+    """Prove or refute axioms for a clustering function or a quality measure.
+
+    Exit status: 0 all proved, 1 refuted, 2 error, 3 unknown.
+    """
+    from contextlib import closing
+
+    from axiomatics.checking.api import carry_out, plan
+    from axiomatics.core.files import make_folder
+    from axiomatics.core.results import Result, Verdict, exit_status
+    from axiomatics.core.saving import file_name, result_json, save_results
+    from axiomatics.reports.document import Paragraph
+    from axiomatics.reports.results import result_blocks
+    from axiomatics.reports.terminal import progress
+
+    params = parse_params(param)
+    sizes = parse_range(n, "--n")
+    tasks = plan(
+        candidate, axiom, sizes, domain=domain, params=params, timeout=timeout, seed=seed, smtlib=smtlib
+    )
+    for folder in filter(None, (save, smtlib)):
+        make_folder(folder)
+    done: dict[int, Result] = {}
+    try:
+        with progress("Checking") as update:
+            running = carry_out(
+                tasks, jobs=jobs, scheduler=scheduler, tick=lambda: update(len(done), len(tasks))
+            )
+            with closing(running):
+                for position, result in running:
+                    done[position] = result
+                    if save is not None and result.verdict is Verdict.REFUTED:
+                        save_results(save / file_name(result, params), [result])
+    except KeyboardInterrupt:
+        pass
+    results = [done[position] for position in sorted(done)]
+    verdicts, blocks = [result.verdict for result in results], list(result_blocks(results))
+    data = {"results": list(map(result_json, results))}
+    if len(done) < len(tasks):
+        blocks.append(Paragraph(f"Interrupted after {len(done)} of {len(tasks)} results."))
+        return Report({**data, "interrupted": True}, blocks, verdicts, 130)
+    return Report(data, blocks, verdicts, exit_status(verdicts))

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from axiomatics.cli.options import Json
+from axiomatics.reports.document import Report
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(help="Files written by --save or --json.")],
+    candidate: Annotated[
+        str | None, typer.Option(help="The candidate, if it is not in the catalogue.")
+    ] = None,
+    axiom: Annotated[str | None, typer.Option(help="The axiom, if it is not built in.")] = None,
+    json: Json = False,
+) -> Report:
+    """Replay saved counterexamples exactly, with no solver.
+
+    Exit status: 0 all replay, 1 one does not, 2 bad input.
+    """
+    from axiomatics.checking.verify import Status, verify
+    from axiomatics.reports.document import Items, Span, Style
+
+    replays = verify(*files, candidate=candidate, axiom=axiom)
+    words: dict[Status, tuple[str, Style]] = {
+        Status.REPLAYED: ("replayed", "good"),
+        Status.FAILED: ("does not replay", "bad"),
+        Status.NOTHING: ("nothing to replay", "faint"),
+    }
+    lines = [
+        [
+            f"{r.file}: {r.result.candidate}, {r.result.axiom}, n = {r.result.n}: ",
+            Span(*words[r.status]),
+            f": {r.reason}" * bool(r.reason),
+        ]
+        for r in replays
+    ]
+    data = [
+        {"file": str(r.file), "candidate": r.result.candidate, "axiom": r.result.axiom, "n": r.result.n}
+        | {"status": str(r.status), "reason": r.reason}
+        for r in replays
+    ]
+    statuses = [replay.status for replay in replays]
+    return Report({"results": data}, [Items(lines)], statuses, int(Status.FAILED in statuses))  # type: ignore[arg-type]

@@ -1,0 +1,161 @@
+"""The results of a check, set for reading."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from axiomatics.core.distances import Distances, edges
+from axiomatics.core.results import Result, Verdict, Witness
+from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, verdict_span
+
+#: Above this many points, distances are shown as a matrix and a list of changes.
+_MOST_POINTS_LISTED = 5
+_METHODS = {
+    "form": "the form of its expressions",
+    "direction": "the direction of sub-expressions",
+    "signs": "the signs of sub-expressions",
+    "examples": "a replayed example for each partition",
+}
+
+
+def title(result: Result) -> str:
+    settings = ", ".join(f"{name}={value}" for name, value in result.params.items() if value is not None)
+    return f"{result.candidate} ({settings})" if settings else result.candidate
+
+
+def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
+    """A table of the verdicts, then the evidence for each axiom at the least n that needs any."""
+    if not results:
+        return
+    sizes = sorted({result.n for result in results})
+    by_axiom: dict[str, dict[int, Result]] = {}
+    for result in results:
+        by_axiom.setdefault(result.axiom, {})[result.n] = result
+    rows: list[list[Text]] = [
+        [
+            axiom,
+            *(verdict_span(row[n].verdict) if n in row else "" for n in sizes),
+            _proved_by(list(row.values())),
+        ]
+        for axiom, row in by_axiom.items()
+    ]
+    header = ["axiom", *(f"n = {n}" for n in sizes), "proved by"]
+    width = len(header) - (not any(row[-1] for row in rows))
+    yield Heading(f"{title(results[0])}, over {results[0].domain} distances")
+    yield Table(header[:width], [row[:width] for row in rows])
+    qualified = dict.fromkeys(note for r in results if r.verdict is Verdict.PROVED for note in r.notes)
+    if qualified:
+        yield Items(list(qualified))
+    errors = set()
+    for row in by_axiom.values():
+        for verdict in (Verdict.ERROR, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.NOT_APPLICABLE):
+            first = next((row[n] for n in sizes if n in row and row[n].verdict is verdict), None)
+            if first is not None and not (verdict is Verdict.ERROR and first.reason in errors):
+                errors.add(first.reason)
+                yield from evidence(first)
+
+
+def _proved_by(results: list[Result]) -> str:
+    methods = {m for result in results if result.verdict is Verdict.PROVED for m in result.method.split("+")}
+    return ", ".join(_METHODS.get(method, method) for method in sorted(methods - {"form"} or methods))
+
+
+def evidence(result: Result) -> Iterator[Block]:
+    """Why one result is not `proved`."""
+    lead: list[str | Span] = [
+        Span(f"{result.axiom}, n = {result.n}: ", "strong"),
+        verdict_span(result.verdict),
+        ". ",
+    ]
+    witness = result.witness
+    if witness is None or witness.d is None:
+        yield Paragraph([*lead, " ".join([result.reason or _unreachable(result), *result.notes])])
+        return
+    crashed = result.verdict is Verdict.ERROR
+    on = f" on the partition {witness.partition}" if witness.partition else ""
+    yield Paragraph([*lead, f"{result.reason} This happened{on} with:" if crashed else _story(witness)])
+    yield from _distances(witness, witness.d)
+    remarks = [*result.notes, *([] if crashed else _remarks(witness, witness.d))]
+    if remarks:
+        yield Paragraph(Span(" ".join(remarks), "faint"))
+
+
+def _unreachable(result: Result) -> str:
+    if result.witness is None or result.witness.partition is None:
+        return "Its negation is proved."
+    return f"It is proved that no choice of distances meets the axiom for {result.witness.partition}."
+
+
+def _number(x: Fraction | None, rounded: bool = False) -> str:
+    if x is None:
+        return "undefined"
+    if x.denominator == 1 and abs(x) < 10**15:
+        return str(x)
+    if not 10**-300 < abs(x) < 10**300:
+        return str(x)
+    return f"{float(x):.10g}" if rounded else f"{x} ≈ {float(x):.4g}"
+
+
+def _variable(value: Any) -> str:
+    return f"({', '.join(map(str, value))})" if isinstance(value, tuple) else str(value)
+
+
+def _story(witness: Witness) -> str:
+    given = ", ".join(f"{name} = {_variable(value)}" for name, value in witness.variables.items())
+    opening = f"With {given}, the" if given else "The"
+    second = "on d′" if witness.d2 is not None else "in the second run"
+    if witness.value is None and witness.value2 is None and not witness.rivals:
+        then = f", but {witness.partition2} {second}" if witness.partition2 else ""
+        return f"{opening} output is {witness.partition} on d{then}."
+    rounded = witness.tolerance is not None
+    story = f"{opening} partition {witness.partition} scores {_number(witness.value, rounded)} on d"
+    if witness.value2 is not None:
+        story += f", but {f'{witness.partition2} scores ' if witness.partition2 else ''}"
+        story += f"{_number(witness.value2, rounded)} {second}"
+    rivals = [f"{p} scores {_number(x, rounded)}" for p, x in witness.rivals.items()]
+    return story + (f", while {'; '.join(rivals)}." if rivals else ".")
+
+
+def _distances(witness: Witness, d: Distances) -> Iterator[Block]:
+    d2, partition = witness.d2, witness.partition
+    paired = d2 if d2 is not None and d2.n == d.n else None
+
+    def changed(edge: tuple[int, int]) -> bool:
+        return paired is not None and paired[edge] != d[edge]
+
+    def row(edge: tuple[int, int]) -> list[Text]:
+        cells: list[Text] = ["{},{}".format(*edge)]
+        cells += ["within" if partition.together(*edge) else "between"] if partition else []
+        cells.append(str(d[edge]))
+        if paired is not None:
+            mark = ("↑" if paired[edge] > d[edge] else "↓") if changed(edge) else ""
+            cells += [Span(str(paired[edge]), "changed" if mark else "plain"), Span(mark, "changed")]
+        return cells
+
+    header = ["pair", *([""] if partition else []), "d", *(["d′", ""] if paired else [])]
+    align = ("ll" if partition else "l") + "rr"
+    if d.n <= _MOST_POINTS_LISTED:
+        yield Table(header, [row(edge) for edge in edges(d.n)], align)
+    else:
+        yield _matrix("d", d)
+        changes = [row(edge) for edge in edges(d.n) if changed(edge)]
+        if paired is not None and len(changes) <= d.n:
+            yield Table(header, changes, align, "d′ differs from d only here:")
+        elif paired is not None:
+            yield _matrix("d′", paired)
+    if d2 is not None and paired is None:
+        yield _matrix("d′", d2)
+
+
+def _matrix(name: str, d: Distances) -> Table:
+    rows: list[list[Text]] = [[Span(str(i), "strong"), *map(str, row)] for i, row in enumerate(d.matrix)]
+    return Table([name, *map(str, range(d.n))], rows, "r" * (d.n + 1))
+
+
+def _remarks(witness: Witness, d: Distances) -> Iterator[str]:
+    metric = d.is_metric and (witness.d2 is None or witness.d2.is_metric)
+    yield f"The distances {'obey' if metric else 'break'} the triangle inequality."
+    if witness.tie_free:
+        yield "No tie is involved."
+    if witness.tolerance is not None:
+        yield f"The code rounds, so gaps under {float(witness.tolerance):g} of a score are ignored."

@@ -1,0 +1,214 @@
+"""`min`, `max` and `sorted` on symbols.
+
+Of plain numbers they give one expression and no fork. Of items with keys they fork once for each item
+that can come first, and `sorted` does so only for the items that are looked at.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
+from copy import deepcopy
+from functools import lru_cache
+from typing import Any
+
+from axiomatics.symbolic import graph, paths
+from axiomatics.symbolic.graph import FALSE, TRUE, Node
+from axiomatics.symbolic.values import Real, Symbol, Truth, lift, number
+
+Key = tuple[Node, ...]
+
+
+def _is_symbolic(value: Any) -> bool:
+    if isinstance(value, tuple | list):
+        return any(map(_is_symbolic, value))
+    return isinstance(value, Symbol)
+
+
+def _ranked(values: Sequence[Any]) -> tuple[int, list[Node], int] | None:
+    """If these are numbers, some symbolic: how many are -inf, the finite ones, and how many are inf."""
+    kinds = set(map(type, values))
+    if Real not in kinds or Truth in kinds:
+        return None
+    if len(kinds) == 1:
+        return 0, [x.node for x in values], 0
+    finite = [node for node in map(lift, values) if node is not None]
+    low, high = (sum(isinstance(x, float) and x == end for x in values) for end in (-math.inf, math.inf))
+    return (low, finite, high) if low + len(finite) + high == len(values) else None
+
+
+def order_statistic(values: Sequence[Any], position: int) -> Any:
+    """`sorted(values)[position]`, for a position from 0."""
+    ranked = _ranked(values)
+    if ranked is None:
+        return sort(values)[position]
+    low, finite, _ = ranked
+    if not low <= position < low + len(finite):
+        return -math.inf if position < low else math.inf
+    return number(graph.rank(position - low, finite))
+
+
+def _flatten(key: Any) -> tuple[Any, list[Node | None]]:
+    """The nesting of a key and the numbers in it."""
+    if not isinstance(key, tuple | list):
+        return None, [lift(key)]
+    parts = [_flatten(part) for part in key]
+    return (isinstance(key, tuple), [nesting for nesting, _ in parts]), [x for _, xs in parts for x in xs]
+
+
+def _symbolic_keys(keys: Sequence[Any]) -> list[Key] | None:
+    """The keys as rows of expressions, if some are symbolic and all are numbers nested alike."""
+    if all(type(key) is Real for key in keys):
+        return [(key.node,) for key in keys]
+    if not any(map(_is_symbolic, keys)):
+        return None
+    flat: list[tuple[Any, Any]] = [_flatten(key) for key in keys]
+    if any(nesting != flat[0][0] or None in nodes for nesting, nodes in flat):
+        return None
+    return [tuple(nodes) for _, nodes in flat]
+
+
+def _precedes(a: Key, b: Key, or_equal: bool) -> Node:
+    rest = TRUE if or_equal else FALSE
+    for x, y in zip(a[::-1], b[::-1]):
+        if rest is TRUE or rest is FALSE:
+            rest = graph.compare("le" if rest is TRUE else "lt", x, y)
+        else:
+            rest = graph.any_of([graph.compare("lt", x, y), graph.all_of([graph.compare("le", x, y), rest])])
+    return rest
+
+
+@lru_cache(maxsize=1 << 16)
+def _first_guards(keys: tuple[Key, ...], descending: bool) -> list[Node]:
+    """For each key, that it comes first. Of equal keys the earliest does, as in Python."""
+    return [
+        graph.all_of(
+            _precedes(*((other, key) if descending else (key, other)), or_equal=i < j)
+            for j, other in enumerate(keys)
+            if j != i
+        )
+        for i, key in enumerate(keys)
+    ]
+
+
+def _first(keys: Sequence[Key], descending: bool) -> int:
+    if len(keys) == 1:
+        return 0
+    question = (tuple(keys), descending)
+    leading = [key[0] for key in keys]
+    return paths.current.choose(question, lambda: _first_guards(*question), leading, descending)
+
+
+def first_position(keys: Sequence[Any], descending: bool) -> int:
+    """Where the least key is, or the greatest."""
+    positions: Sequence[int] = range(len(keys))
+    if float in set(map(type, keys)) and _ranked(keys) is not None:
+        worst = -math.inf if descending else math.inf
+        positions = [i for i in positions if not (type(keys[i]) is float and keys[i] == worst)]
+    rows = _symbolic_keys([keys[i] for i in positions]) if positions else None
+    if rows is None:
+        return (max if descending else min)(range(len(keys)), key=keys.__getitem__)
+    return positions[_first(rows, descending)]
+
+
+def _extreme(descending: bool) -> Callable[..., Any]:
+    plain: Callable[..., Any] = max if descending else min
+
+    def extreme(*args: Any, key: Callable[[Any], Any] | None = None, **default: Any) -> Any:
+        items = list(args[0]) if len(args) == 1 else args
+        if not items:
+            return plain(items, **default)
+        keys = items if key is None else list(map(key, items))
+        if not paths.current.symbolic:
+            return items[plain(range(len(keys)), key=keys.__getitem__)]
+        if key is None and _ranked(items) is not None:
+            return order_statistic(items, len(items) - 1 if descending else 0)
+        return items[first_position(keys, descending)]
+
+    return extreme
+
+
+minimum, maximum = _extreme(False), _extreme(True)
+
+
+def sort(
+    iterable: Iterable[Any], /, *, key: Callable[[Any], Any] | None = None, reverse: bool = False
+) -> Any:
+    if not paths.current.symbolic:
+        return sorted(iterable, key=key, reverse=reverse)
+    items = list(iterable)
+    if key is None and _ranked(items) is not None:
+        ranks = [order_statistic(items, position) for position in range(len(items))]
+        return ranks[::-1] if reverse else ranks
+    keys = items if key is None else list(map(key, items))
+    rows = _symbolic_keys(keys) if keys else None
+    if rows is None:
+        return [items[i] for i in sorted(range(len(items)), key=keys.__getitem__, reverse=reverse)]
+    return LazyList(items, rows, bool(reverse))
+
+
+def sort_in_place(items: list[Any], /, **options: Any) -> None:
+    items[:] = sort(items, **options)
+
+
+class LazyList(MutableSequence[Any]):
+    """A sorted list whose order is decided from the front, as far as it is read."""
+
+    def __init__(self, items: list[Any], keys: list[Key], descending: bool) -> None:
+        self._front: list[Any] = []
+        self._items, self._keys, self._descending = items, keys, descending
+
+    def _decided(self, count: float = math.inf) -> list[Any]:
+        while self._items and len(self._front) < count:
+            position = _first(self._keys, self._descending)
+            del self._keys[position]
+            self._front.append(self._items.pop(position))
+        return self._front
+
+    def _through(self, index: Any) -> list[Any]:
+        if isinstance(index, slice):
+            start, stop, step = index.indices(len(self))
+            if step > 0 and min(index.start or 0, index.stop or 0) >= 0:
+                return self._decided(max(start, stop))
+        elif index >= 0:
+            return self._decided(index + 1)
+        return self._decided()
+
+    def __len__(self) -> int:
+        return len(self._front) + len(self._items)
+
+    def __iter__(self) -> Iterator[Any]:
+        position = 0
+        while position < len(self):
+            yield self._decided(position + 1)[position]
+            position += 1
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._through(index)[index]
+
+    def __setitem__(self, index: Any, item: Any) -> None:
+        self._through(index)[index] = item
+
+    def __delitem__(self, index: Any) -> None:
+        del self._through(index)[index]
+
+    def insert(self, index: int, item: Any) -> None:
+        self._through(index).insert(index, item)
+
+    def copy(self) -> list[Any]:
+        return list(self)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> list[Any]:
+        return deepcopy(list(self), memo)
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == other
+
+    def __add__(self, other: list[Any]) -> list[Any]:
+        return self._decided() + other
+
+    def __radd__(self, other: list[Any]) -> list[Any]:
+        return other + self._decided()
+
+    def __repr__(self) -> str:
+        return repr(list(self))

@@ -1,0 +1,119 @@
+"""One run of a candidate, and the forks at which runs part."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from axiomatics.symbolic import graph
+from axiomatics.symbolic.facts import Facts
+from axiomatics.symbolic.graph import Node
+
+MAX_DEPTH = 300
+
+
+class NotFollowed(BaseException):
+    """The candidate did something that has no exact meaning here. The text completes "it ..."."""
+
+    def __init__(self, reason: str, erratic: bool = False) -> None:
+        super().__init__(reason)
+        #: Whether the same input may give different answers.
+        self.erratic = erratic
+
+
+class NeedsFork(Exception):
+    """A branch that was being tried ahead of its condition cannot be."""
+
+
+@dataclass
+class Fork:
+    """A choice that a run met, the options that may be possible, and the outcomes of those explored."""
+
+    question: Hashable
+    options: list[tuple[int, Node]]
+    #: For the choice of a least or greatest key: the keys, and which of the two.
+    keys: Sequence[Node] = ()
+    descending: bool = False
+    outcomes: list[Any] = field(default_factory=list)
+
+    @property
+    def taken(self) -> tuple[int, Node]:
+        return self.options[len(self.outcomes)]
+
+
+class Run:
+    """The state of one run. It repeats the choices in `forks`, and then appends its own.
+
+    With no list of forks, it is a run on plain exact numbers.
+    """
+
+    def __init__(
+        self,
+        forks: list[Fork] | None = None,
+        merging: bool = True,
+        possible: Callable[[list[Node]], bool] | None = None,
+    ) -> None:
+        self.symbolic = forks is not None
+        self.forks = [] if forks is None else forks
+        self.merging, self.possible = merging, possible
+        self.position = 0
+        self.looking_ahead = False
+        self.inexact = False
+        self.notes: set[str] = set()
+        #: Stays set even if the candidate catches the exception.
+        self.failure: NotFollowed | None = None
+        self._facts: Facts | None = None
+
+    def choose(
+        self,
+        question: Hashable,
+        guards: Callable[[], Sequence[Node]],
+        keys: Sequence[Node] = (),
+        descending: bool = False,
+    ) -> int:
+        """The number of the guard that holds on this path. Exactly one of them holds on any input."""
+        if self.looking_ahead:
+            raise NeedsFork
+        if self.position < len(self.forks):
+            fork = self.forks[self.position]
+            if fork.question != question:
+                refuse("behaves differently when run again", erratic=True)
+        else:
+            if self.position >= MAX_DEPTH:
+                refuse(f"branches on the distances more than {MAX_DEPTH} times in one run")
+            fork = Fork(question, self._open_options(guards()), keys, descending)
+            self.forks.append(fork)
+            self._known().assume(fork.taken[1])
+        self.position += 1
+        return fork.taken[0]
+
+    def _known(self) -> Facts:
+        if self._facts is None:
+            self._facts = Facts()
+            for fork in self.forks:
+                self._facts.assume(fork.taken[1])
+        return self._facts
+
+    def _open_options(self, guards: Sequence[Node]) -> list[tuple[int, Node]]:
+        facts, options = self._known(), list(enumerate(guards))
+        certain = [option for option in options if option[1] in facts.conditions]
+        left = certain or [option for option in options if not facts.refutes(option[1])]
+        if len(left) > 1 and self.possible is not None:
+            path = [fork.taken[1] for fork in self.forks if len(fork.options) > 1]
+            left = [option for option in left if self.possible([*path, option[1]])]
+        # With no option left the path itself is impossible, and any way on will do.
+        return left or options[:1]
+
+
+current = Run()
+
+
+def refuse(reason: str, erratic: bool = False) -> NoReturn:
+    """End the run, and remember why."""
+    current.failure = current.failure or NotFollowed(reason, erratic)
+    raise current.failure
+
+
+def decide(condition: Node) -> bool:
+    if condition.op in ("true", "false"):
+        return condition is graph.TRUE
+    return current.choose(condition, lambda: (condition, graph.negate(condition))) == 0

@@ -1,0 +1,97 @@
+"""Exact stand-ins for the functions of Python that give floats or ask for types."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from axiomatics.symbolic import evaluation, paths
+from axiomatics.symbolic.graph import HALF
+from axiomatics.symbolic.ordering import LazyList, maximum, order_statistic
+from axiomatics.symbolic.paths import refuse
+from axiomatics.symbolic.values import Symbol, exact_float, settle
+
+
+def finite(x: Any) -> bool:
+    return not isinstance(x, float) or math.isfinite(x)
+
+
+def to_float(x: Any = 0) -> Any:
+    """`float(x)`."""
+    if isinstance(x, Symbol):
+        return Fraction(settle(x, "converts a distance to a float"))
+    if isinstance(x, int | np.integer | np.bool_):
+        return Fraction(int(x))
+    if isinstance(x, Fraction):
+        return x
+    return Fraction(repr(float(x))) if isinstance(x, str) and finite(float(x)) else exact_float(float(x))
+
+
+def real_type(value: Any) -> Any:
+    """The type `float` where its stand-in was passed as one."""
+    return float if value is to_float else value
+
+
+def _opaque(value: Any) -> bool:
+    """Whether the real run has something of another type here."""
+    return isinstance(value, Symbol | Fraction | LazyList | bool | np.bool_)
+
+
+def is_instance(value: Any, kinds: Any) -> bool:
+    if _opaque(value):
+        refuse("asks for the type of a distance")
+    return isinstance(value, tuple(map(real_type, kinds)) if isinstance(kinds, tuple) else real_type(kinds))
+
+
+def identical(x: Any, y: Any) -> bool:
+    """`x is y`."""
+    if x is not None and y is not None and any(isinstance(z, Symbol | Fraction) for z in (x, y)):
+        refuse("asks for the identity of a distance")
+    return x is y
+
+
+def square_root(x: Any) -> Any:
+    if isinstance(x, Symbol):
+        return x**HALF
+    if not finite(x):
+        return math.sqrt(x)
+    square = to_float(x)
+    if square < 0:
+        raise ValueError("square root of a negative number")
+    root = evaluation.square_root(square)
+    paths.current.inexact |= root * root != square
+    return root
+
+
+def power(base: Any, exponent: Any) -> Any:
+    if isinstance(base, Symbol) or isinstance(exponent, Symbol) or not isinstance(exponent, int | Fraction):
+        return base**exponent
+    if exponent.denominator == 2:
+        base, exponent = square_root(base), exponent.numerator
+    result = (to_float(base) if exponent < 0 else base) ** exponent
+    return exact_float(result) if isinstance(result, float) else result
+
+
+def mean(values: Iterable[Any]) -> Any:
+    listed = list(values)
+    return sum(listed) / Fraction(len(listed))
+
+
+def median(values: Iterable[Any]) -> Any:
+    listed = list(values)
+    low, high = (order_statistic(listed, middle) for middle in ((len(listed) - 1) // 2, len(listed) // 2))
+    return low if len(listed) % 2 else (low + high) / Fraction(2)
+
+
+def variance(values: Iterable[Any], lost: int) -> Any:
+    listed = list(values)
+    centre = mean(listed)
+    return sum((x - centre) ** 2 for x in listed) / Fraction(len(listed) - lost)
+
+
+def is_close(x: Any, y: Any, *, rel_tol: Any = Fraction(1, 10**9), abs_tol: Any = 0) -> Any:
+    if not (finite(x) and finite(y)):
+        return x == y
+    return abs(x - y) <= maximum(rel_tol * maximum(abs(x), abs(y)), abs_tol)
