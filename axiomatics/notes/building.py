@@ -107,8 +107,9 @@ def _objection(step: Command | Script, outcome: Outcome) -> str | None:
         return f"the note claims {step.claim}, but {objection}"
     if "error" in outcome.verdicts and not step.claim.verdicts:
         return "the verdict is error. If that is the point, claim it with expect=error"
-    if step.arguments[0] == "verify" and outcome.status:
-        return "a counterexample does not replay"
+    # A command with verdicts may report any of them. Any other must have done its job.
+    if outcome.status and not outcome.verdicts:
+        return f"the command failed, with exit status {outcome.status}"
     return None
 
 

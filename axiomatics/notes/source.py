@@ -97,16 +97,19 @@ def read_note(path: Path) -> Note:
     text = read_text(path)
     tree = SyntaxTreeNode(_parser().parse(text))
     steps: dict[int, Command | Script] = {}
-    for node in sorted(
-        (n for n in tree.walk() if n.type in ("fence", "html_block", "code_inline")), key=line_of
-    ):
+    fenced: set[int] = set()
+    for node in sorted((n for n in tree.walk() if n.type in ("fence", "html_block")), key=line_of):
+        fenced.update(range(*node.map or (0, 0)))
         with located(path, line_of(node)):
             if node.type == "html_block" and not node.content.rstrip().endswith("-->"):
                 raise InputError("a comment that starts a line must end one, with -->")
-            if node.type == "code_inline" and len(node.markup) > 2 and node.content.startswith("axiomatics "):
-                raise InputError("a block's fences and its command each need a line of their own")
             if node.type == "fence" and (step := _step(node)):
                 steps[step.line] = step
+    # A claim that Markdown takes for something else would pass unchecked.
+    for index, line in enumerate(text.split("\n")):
+        if index not in fenced and re.match(r"[>\s]*(```+|~~~+)[\s{]*axiomatics", line, re.IGNORECASE):
+            cause = "Give each fence a line of its own, outside any formula, with no extra indent"
+            raise NoteError(path, index + 1, f"this block would not be run. {cause}")
     return Note(path, text, tree, steps)
 
 
@@ -118,7 +121,7 @@ def _parser() -> MarkdownIt:
     # Comments are the only HTML. Any other tag is text, so that it can neither run nor hide a block.
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("html_inline")
     parser.block.ruler.at("html_block", comment, {"alt": ["paragraph", "reference", "blockquote"]})
-    # A blank line ends a formula, so that a stray $$ cannot swallow the blocks after it.
+    # Dollars follow Pandoc's rules, so that prices are not taken for formulas.
     parser.use(
         dollarmath_plugin,
         allow_labels=False,

@@ -11,7 +11,7 @@ from axiomatics.reports.document import Block, Heading, Paragraph, Report, Span
 def summary(path: Path, output: Path, checked: Sequence[Checked]) -> Report:
     """The status is 1 for a claim that does not hold, and 2 for a candidate that crashed unexpectedly."""
     failed = [block for block in checked if block.objection]
-    crashed = any("error" in block.outcome.verdicts for block in failed)
+    crashed = any(block.outcome.status == 2 for block in failed)
     entries = [
         {
             "line": block.step.line,
