@@ -14,7 +14,7 @@ from axiomatics.workers import Lost, cores, run_tasks
 #: Fits are timed apart for the two, because on uniform points they can take many times longer.
 Source = Literal["data", "uniform"]
 #: Steps are packed into tasks of about this many seconds, since each task costs a process.
-_TASK_SECONDS = 0.5
+_TASK_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
