@@ -6,9 +6,10 @@ from axiomatics.axioms import DISTANCE, conforms, forall, implies, refines, toge
 from axiomatics.axioms.functions import scale_invariance
 from axiomatics.cli.prove import main
 from axiomatics.logic import cases, f, ratio, theorem
+from axiomatics.reports.figures import impossibility_figure
 
 
-@theorem(metrics=True)
+@theorem(metrics=True, figure=impossibility_figure())
 def antichain_range(proof):
     """If f is scale-invariant and consistent, no output of f properly refines another."""
     has_pairs = forcing(proof)

@@ -4,6 +4,7 @@ from axiomatics.axioms import DISTANCE, POSITIVE, conforms, definition, exists, 
 from axiomatics.axioms.functions import consistency, forcing_pair
 from axiomatics.cli.prove import main
 from axiomatics.logic import f, theorem
+from axiomatics.reports.figures import forcing_figure
 
 
 @definition
@@ -16,7 +17,7 @@ def has_forcing_pair(p):
     return exists(POSITIVE, POSITIVE, lambda a, b: (a < b) & forces(a, b, p))
 
 
-@theorem(metrics=True)
+@theorem(metrics=True, figure=forcing_figure())
 def forcing(proof):
     """If f is consistent, then for every d there are 0 < a < b that force f(d)."""
     consistent = proof.assume(consistency)

@@ -5,9 +5,10 @@ from axiomatics.proofs.antichain_range import antichain_range
 from axiomatics.axioms.functions import richness
 from axiomatics.cli.prove import main
 from axiomatics.logic import FALSE, f, theorem
+from axiomatics.reports.figures import impossibility_figure
 
 
-@theorem(metrics=True)
+@theorem(metrics=True, figure=impossibility_figure())
 def impossibility(proof):
     """No clustering function on n ≥ 2 points is scale-invariant, rich and consistent."""
     antichain = antichain_range(proof)

@@ -13,6 +13,7 @@ from axiomatics.axioms.registry import DEFAULTS, find_axiom
 from axiomatics.catalog import find_candidate
 from axiomatics.checking.examination import Task
 from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.results import Result, Verdict
@@ -25,7 +26,7 @@ DEFAULT_TIMEOUT = 20.0
 GRACE = 0.5
 
 
-class Results(list[Result]):
+class Results(list[Result], Displayed):
     """One result for each axiom and n."""
 
     def __str__(self) -> str:

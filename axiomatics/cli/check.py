@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from axiomatics.cli.drawing import FigureFile, with_figure
 from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, Timeout, parse_params, parse_range
 from axiomatics.reports.document import Report
 
@@ -24,6 +25,7 @@ def command(
     scheduler: Scheduler = None,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each refuted result here.")] = None,
     smtlib: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the solver queries here.")] = None,
+    figure: FigureFile = None,
     json: Json = False,
 ) -> Report:
     """Prove or refute axioms for a clustering function or a quality measure.
@@ -66,4 +68,4 @@ def command(
     if len(done) < len(tasks):
         blocks.append(Paragraph(f"Interrupted after {len(done)} of {len(tasks)} results."))
         return Report({**data, "interrupted": True}, blocks, verdicts, 130)
-    return Report(data, blocks, verdicts, exit_status(verdicts))
+    return with_figure(Report(data, blocks, verdicts, exit_status(verdicts)), figure)

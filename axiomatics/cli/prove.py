@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from axiomatics.cli.drawing import FigureFile, with_figure
 from axiomatics.cli.options import Jobs, Json, parse_range
 from axiomatics.reports.document import Report
 
@@ -26,6 +27,7 @@ def command(
         float, typer.Option(metavar="SECONDS", help="Time limit for each theorem at each n.")
     ] = 60.0,
     jobs: Jobs = None,
+    figure: FigureFile = None,
     json: Json = False,
 ) -> Report:
     """Run proof scripts, and check every step."""
@@ -40,7 +42,7 @@ def command(
         )
     if smtlib is not None:
         write_smtlib(results, smtlib)
-    return report(results, steps=bool(scripts))
+    return with_figure(report(results, steps=bool(scripts)), figure)
 
 
 def main(script: str) -> None:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
+from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition
 
@@ -53,7 +54,7 @@ class Witness:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Displayed):
     """The verdict on one candidate and one axiom at one number of points."""
 
     candidate: str

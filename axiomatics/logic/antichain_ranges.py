@@ -10,6 +10,7 @@ import numpy as np
 from axiomatics.catalog.functions import optimum, sum_of_pairs
 from axiomatics.catalog.terms import within
 from axiomatics.core.candidates import Candidate
+from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import exact
@@ -23,7 +24,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Realisation:
+class Realisation(Displayed):
     """A function with exactly the given range, and for each member an input on which it is returned."""
 
     function: Candidate
@@ -31,7 +32,7 @@ class Realisation:
 
 
 @dataclass(frozen=True)
-class Contradiction:
+class Contradiction(Displayed):
     """Two comparable partitions, which no scale-invariant, consistent function has in its range.
 
     A pair a < b forces a partition if the function returns it on every d that is at most a within its

@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Verdict
 from axiomatics.logic.kernel import Setting
 from axiomatics.logic.proof import Step
+
+if TYPE_CHECKING:
+    from axiomatics.reports.document import Figure
 
 Scope = Literal["all n"] | list[int]
 
@@ -46,7 +50,7 @@ def _worst(verdicts: Iterable[Verdict]) -> Verdict:
     return next((verdict for verdict in ranked if verdict in seen), Verdict.NOT_APPLICABLE)
 
 
-class _Summary:
+class _Summary(Displayed):
     """What several runs come to."""
 
     runs: tuple[Run, ...]
@@ -71,6 +75,7 @@ class TheoremResult(_Summary):
     name: str
     statement: str
     runs: tuple[Run, ...]
+    figure: "Figure | None" = None
 
 
 @dataclass(frozen=True)
@@ -81,3 +86,7 @@ class ScriptResult(_Summary):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "runs", tuple(run for theorem in self.theorems for run in theorem.runs))
+
+
+class ScriptResults(list[ScriptResult], Displayed):
+    """One result for each script."""

@@ -8,17 +8,21 @@ from functools import partial
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.loading import load_file
 from axiomatics.core.results import Verdict
 from axiomatics.logic.kernel import Setting, Source, StepFailed, Theorem
-from axiomatics.logic.outcomes import Failure, Run, ScriptResult, TheoremResult
+from axiomatics.logic.outcomes import Failure, Run, ScriptResult, ScriptResults, TheoremResult
 from axiomatics.logic.proof import Proof, Step
 from axiomatics.logic.words import free_variables, written
 from axiomatics.solvers.backends import Solver, start
 from axiomatics.workers import Lost, checkpoint, run_tasks
+
+if TYPE_CHECKING:
+    from axiomatics.reports.document import Figure
 
 #: The most points over which a proof is written out.
 LARGEST_N = 60
@@ -34,6 +38,7 @@ class Argument:
     n: int | range | None
     least: int
     domains: tuple[Domain, ...]
+    figure: "Figure | None" = None
 
     def __call__(self, proof: Proof) -> Theorem:
         return self.write(proof)
@@ -47,17 +52,18 @@ class Argument:
 
 
 def theorem(
-    *, n: int | range | None = None, least: int = 2, metrics: bool = False
+    *, n: int | range | None = None, least: int = 2, metrics: bool = False, figure: "Figure | None" = None
 ) -> Callable[[Callable[[Proof], Theorem]], Argument]:
     """Mark a function that takes a Proof and returns a Theorem. Its docstring states the theorem.
 
     It is proved for every n at once, or at each n of a range, or at one n. `--n` replaces the first two,
-    from `least` or the range's start upwards. With `metrics` it is proved again among metrics.
+    from `least` or the range's start upwards. With `metrics` it is proved again among metrics. A `figure`
+    illustrates the argument in notes and with `--figure`, and is no part of the proof.
     """
     if not (n is None or isinstance(n, int) or (isinstance(n, range) and n)):
         raise InputError(f"a theorem's n is a number or a range that is not empty, not {n!r}")
     domains = (Domain.POSITIVE, Domain.METRIC) if metrics else (Domain.POSITIVE,)
-    return lambda write: Argument(write, n, min(n) if isinstance(n, range) else least, domains)
+    return lambda write: Argument(write, n, min(n) if isinstance(n, range) else least, domains, figure)
 
 
 def shipped() -> dict[str, Path]:
@@ -96,7 +102,7 @@ def prove(
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     update: Callable[[int, int], None] = lambda done, total: None,
-) -> list[ScriptResult]:
+) -> ScriptResults:
     """Run scripts, given by name or as paths; with none, all that ship. `update` is told the progress."""
     asked = None if n is None else [n] if isinstance(n, int) else list(islice(n, LARGEST_N))
     if asked is not None and not (asked and all(2 <= size <= LARGEST_N for size in asked)):
@@ -123,9 +129,12 @@ def prove(
 
     def result(argument: Argument) -> TheoremResult:
         own = tuple(runs[position] for position, entry in enumerate(plan) if entry[0] is argument)
-        return TheoremResult(argument.write.__name__.replace("_", "-"), _summary(argument.write), own)
+        name = argument.write.__name__.replace("_", "-")
+        return TheoremResult(name, _summary(argument.write), own, argument.figure)
 
-    return [ScriptResult(_name(path), text, tuple(map(result, found))) for path, text, found in loaded]
+    return ScriptResults(
+        ScriptResult(_name(path), text, tuple(map(result, found))) for path, text, found in loaded
+    )
 
 
 def _lost(lost: Lost, setting: Setting, timeout: float) -> Run:

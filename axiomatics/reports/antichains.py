@@ -9,6 +9,7 @@ from axiomatics.core.partitions import Partition
 from axiomatics.logic.antichain_ranges import Contradiction, Realisation
 from axiomatics.logic.antichains import Antichains
 from axiomatics.reports.document import Block, Items, Paragraph, Report, Span, Table, verdict_span
+from axiomatics.reports.figures_lattice import family_figure, lattice_if_drawable
 
 #: Antichains printed at once.
 _PAGE = 500
@@ -41,6 +42,8 @@ def antichains_report(family: Antichains, count: int | None, listed: int | None)
 
 def _listing(family: Antichains, count: int | None, listed: int | None) -> Iterator[Block]:
     yield Paragraph(_summary(family, count))
+    if not family.conflict:
+        yield from family_figure(family)
     if family.conflict:
         yield from _argument(Contradiction(*family.conflict))
     if listed is None:
@@ -88,6 +91,7 @@ def range_report(answer: Realisation | Contradiction) -> Report:
 
 def _recipe(answer: Realisation) -> Iterator[Block]:
     n, function = next(iter(answer.inputs)).n, answer.function
+    yield from lattice_if_drawable(answer.inputs)
     yield Paragraph(
         "No member refines another. The function returns the member with the least sum of within "
         "distances, and breaks ties in a fixed order:"
@@ -112,6 +116,7 @@ def _contradiction_fields(clash: Contradiction) -> dict[str, Any]:
 def _argument(clash: Contradiction) -> Iterator[Block]:
     finer, coarser = _code(clash.finer), _code(clash.coarser)
     yield Paragraph([finer, " refines ", coarser, ". Suppose that such a function f returns both."])
+    yield from lattice_if_drawable([clash.finer, clash.coarser])
     yield Items(
         [
             ["By consistency, some a0 < b0 force ", finer, ": f returns it whenever the distances are at most "

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from axiomatics.core.display import Displayed
+
 if TYPE_CHECKING:
     import matplotlib.figure
 
@@ -58,11 +60,13 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Figure(Displayed):
     """A picture, drawn only by the renderers that can show one."""
 
     draw: Callable[[], "matplotlib.figure.Figure"]
     caption: str
+    #: The same picture laid out for a phone, if its text would be too small there.
+    draw_narrow: Callable[[], "matplotlib.figure.Figure"] | None = None
 
 
 Block = Heading | Paragraph | Items | Table | Figure

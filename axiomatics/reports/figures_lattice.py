@@ -14,23 +14,49 @@ from axiomatics.reports.document import Figure
 if TYPE_CHECKING:
     import matplotlib.figure
 
+    from axiomatics.logic.antichains import Antichains
+
 #: The most points whose lattice is drawn, and the most whose partitions are written out in it.
 LATTICE_LIMIT, _WRITTEN = 7, 5
 
 
-def lattice_figure(n: int, members: Collection[Partition] = ()) -> Figure:
-    """The Hasse diagram. If the members are no antichain, a line joins two that are comparable."""
+def require_drawable(n: int) -> None:
     if not 1 <= n <= LATTICE_LIMIT:
         raise InputError(f"the lattice of partitions is drawn for at most {LATTICE_LIMIT} points, not {n}")
+
+
+def lattice_if_drawable(members: Collection[Partition]) -> list[Figure]:
+    n = next(iter(members)).n
+    return [lattice_figure(n, members)] if n <= LATTICE_LIMIT else []
+
+
+def family_figure(family: "Antichains") -> list[Figure]:
+    """The lattice with one antichain of the family, which is looked for only if the figure is drawn."""
+    if family.n > LATTICE_LIMIT:
+        return []
+    # The first of all antichains is the empty one, which shows nothing.
+    narrowed = family.contains or family.maximal or family.largest
+    which = "the first of these antichains" if narrowed else "a largest antichain"
+
+    def draw() -> "matplotlib.figure.Figure":
+        shown = family if narrowed else type(family)(family.n, largest=True)
+        return _draw(family.n, next(iter(shown)), None)
+
+    return [Figure(draw, f"{lattice_figure(family.n).caption} Highlighted is {which}.")]
+
+
+def lattice_figure(n: int, members: Collection[Partition] = ()) -> Figure:
+    """The Hasse diagram. If the members are no antichain, a line joins two that are comparable."""
+    require_drawable(n)
     chosen = sorted(set(members))
     if stray := [p for p in chosen if p.n != n]:
         raise InputError(f"{stray[0]} is not a partition of {n} points")
     comparable = next(((p, q) for p, q in permutations(chosen, 2) if p.refines(q)), None)
-    caption = f"The {bell(n)} partitions of {n} points, each joined to those just above it that it refines."
+    caption = f"The {bell(n)} partitions of {n} points. Each line going up merges two clusters."
     if comparable:
         caption += " The highlighted ones are no antichain: {} refines {}.".format(*comparable)
     elif chosen:
-        caption += f" The highlighted antichain has {len(chosen)}, and no upward path joins two of them."
+        caption += " The highlighted ones are an antichain: no upward path joins two of them."
     return Figure(partial(_draw, n, chosen, comparable), caption)
 
 

@@ -4,6 +4,7 @@ The pictures share one scale. Under each, a ruler shows its six distances agains
 """
 
 from dataclasses import dataclass
+from functools import partial
 from math import dist
 from typing import TYPE_CHECKING
 
@@ -47,8 +48,8 @@ def scenes() -> list[Scene]:
     c = ("c", min(Scene("", "", cloud, coarse).distances(True)))
     return [
         Scene(
-            "Richness",
-            "Some input gives two pairs. Let a be its least\ndistance within, b its greatest between.",
+            "One output",
+            "Some input gives two pairs. Its least\nwithin is a, its greatest between is b.",
             loose,
             fine,
             a,
@@ -56,14 +57,18 @@ def scenes() -> list[Scene]:
         ),
         Scene(
             "Consistency: (a, b) forces",
-            "Within ≤ a and between ≥ b only shrinks and\nstretches picture 1, so it gives two pairs.",
+            "Within ≤ a and between ≥ b is an allowed\nchange of picture 1, so it gives two pairs.",
             tight,
             fine,
             a,
             b,
         ),
         Scene(
-            "Richness again", "Some input gives one cluster.\nLet c be its least distance.", cloud, coarse, c
+            "A coarser output",
+            "Some input gives one cluster.\nLet c be its least distance.",
+            cloud,
+            coarse,
+            c,
         ),
         Scene(
             "Consistency: c forces",
@@ -84,18 +89,27 @@ def scenes() -> list[Scene]:
     ]
 
 
+def forcing_figure() -> Figure:
+    """The first two pictures, which need consistency alone."""
+    return _strip(scenes()[:2], "How one output of a consistent function forces others")
+
+
 def impossibility_figure() -> Figure:
+    return _strip(scenes(), "Why a consistent, scale-invariant function cannot reach two nested partitions")
+
+
+def _strip(shown: list[Scene], subject: str) -> Figure:
     caption = (
-        "Why no function is rich, consistent and scale-invariant, shown on four points. Colours are the "
-        "clusters that the function must return. Each ruler shows the six distances: filled within "
-        "clusters, hollow between them."
+        f"{subject}, shown on four points. Colours are the clusters that the function must return. Each "
+        "ruler shows the six distances: filled within clusters, hollow between them."
     )
-    return Figure(_draw, caption)
+    return Figure(partial(_draw, shown, 2), caption, partial(_draw, shown, 1))
 
 
-def _draw() -> "matplotlib.figure.Figure":
-    figure = marks.canvas(6.0, 7.2)
-    for number, (axes, scene) in enumerate(zip(figure.subplots(3, 2).flat, scenes()), 1):
+def _draw(shown: list[Scene], columns: int) -> "matplotlib.figure.Figure":
+    rows = len(shown) // columns
+    figure = marks.canvas(3.0 * columns, 2.4 * rows)
+    for number, (axes, scene) in enumerate(zip(figure.subplots(rows, columns).flat, shown), 1):
         marks.stage(axes, _HALF_WIDTH, 1)
         axes.set_ylim(-1.85, 1.5)
         ink = marks.WRONG if number == 6 else marks.INK

@@ -70,7 +70,7 @@ def witness_figure(result: Result) -> Figure:
     pairs = edges(first.n) if first.n == last.n else ()
     changed = {pair for pair in pairs if first.separation(*pair) != last.separation(*pair)}
     caption = f"{result.candidate} against {result.axiom}, on {first.n} points. {_legend(first, changed)}"
-    return Figure(partial(_draw, sides, changed), caption)
+    return Figure(partial(_draw, sides, changed), caption, partial(_draw, sides, changed, stacked=True))
 
 
 def _sides(w: Witness) -> list[_Side]:
@@ -111,11 +111,12 @@ def _legend(side: _Side, changed: Pairs) -> str:
     )
 
 
-def _draw(sides: Sequence[_Side], changed: Pairs) -> "matplotlib.figure.Figure":
+def _draw(sides: Sequence[_Side], changed: Pairs, stacked: bool = False) -> "matplotlib.figure.Figure":
     first = sides[0]
     on_a_line = first.points and len(first.points[0]) == 1
-    figure = marks.canvas(3.0 * len(sides), 1.7 if on_a_line else 2.5 if first.n <= 4 else 3.3)
-    panels = figure.subplots(1, len(sides), squeeze=False)[0]
+    rows, columns = (len(sides), 1) if stacked else (1, len(sides))
+    figure = marks.canvas(3.0 * columns, rows * (1.7 if on_a_line else 2.3 if first.n <= 4 else 3.2))
+    panels = list(figure.subplots(rows, columns, squeeze=False).flat)
     if first.points:
         _draw_positions(panels, sides, changed)
     for axes, side in zip(panels, sides):

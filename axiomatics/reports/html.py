@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, spans
+from axiomatics.reports.document import Block, Figure, Heading, Items, Paragraph, Span, Table, Text, spans
 from axiomatics.reports.figures_files import image
 from axiomatics.reports.links import address, anchor, plain
 
@@ -55,8 +55,19 @@ def _block(block: Block, level: int) -> str:
         return f"<{tag}>\n" + "".join(f"<li>{_text(item)}</li>\n" for item in block.items) + f"</{tag}>"
     if isinstance(block, Table):
         return _table(block)
-    source, caption = data_address(image(block, "svg"), "image/svg+xml"), escape(block.caption)
-    return f'<figure><img src="{source}" alt="{caption}"><figcaption>{caption}</figcaption></figure>'
+    return _figure(block)
+
+
+def _figure(figure: Figure) -> str:
+    def source(shown: Figure) -> str:
+        return data_address(image(shown, "svg"), "image/svg+xml")
+
+    caption = escape(figure.caption)
+    picture = f'<img src="{source(figure)}" alt="{caption}">'
+    if figure.draw_narrow:
+        narrow = f'<source media="(max-width: 34rem)" srcset="{source(Figure(figure.draw_narrow, ""))}">'
+        picture = f"<picture>{narrow}{picture}</picture>"
+    return f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
 
 
 def _table(table: Table) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.results import Result, Verdict, Witness
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, verdict_span
+from axiomatics.reports.figures_witness import witness_figure
 
 #: Above this many points, distances are shown as a matrix and a list of changes.
 _MOST_POINTS_LISTED = 5
@@ -74,6 +75,8 @@ def evidence(result: Result) -> Iterator[Block]:
     crashed = result.verdict is Verdict.ERROR
     on = f" on the partition {witness.partition}" if witness.partition else ""
     yield Paragraph([*lead, f"{result.reason} This happened{on} with:" if crashed else _story(witness)])
+    if not crashed:
+        yield witness_figure(result)
     yield from _distances(witness, witness.d)
     remarks = [*result.notes, *([] if crashed else _remarks(witness, witness.d))]
     if remarks:

@@ -92,6 +92,8 @@ def _theorem_blocks(theorem: TheoremResult) -> Iterator[Block]:
         yield Paragraph([verdict_span(theorem.verdict), ": it is about more points than were asked for."])
         return
     run = next(run for run in theorem.runs if run.verdict is theorem.verdict)
+    if theorem.figure and not run.failure:
+        yield theorem.figure
     if run.steps:
         yield step_list(run.steps)
     if run.failure:

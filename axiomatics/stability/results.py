@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from axiomatics.core.display import Displayed
 from axiomatics.core.errors import InputError
 from axiomatics.stability import indices
 from axiomatics.stability.estimates import Estimate
@@ -85,7 +86,7 @@ class PartitionStability:
 
 
 @dataclass(frozen=True, eq=False)
-class Assessment:
+class Assessment(Displayed):
     """The findings for each k tried. `assessment[3]` is the partition into three."""
 
     results: tuple[PartitionStability, ...]
