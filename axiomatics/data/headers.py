@@ -44,12 +44,12 @@ def split(path: Path, sheet: Sheet, expected: Sequence[str]) -> tuple[Row | None
     if at is not None:
         return rows[at], rows[at + 1 :], [*sheet.notes, *title_note(rows[:at])]
     start = next((i for i, row in enumerate(rows) if _has_number(row)), 0)
-    if start and sheet.separator == "," and len(rows[start - 1].cells) == 1 and width == 2:
-        if all(cell.lstrip("-").isdigit() for row in rows[start:] for cell in row.cells):
-            raise InputError(
-                f"{path}, row {rows[start].number}: '{','.join(rows[start].cells)}' may be two numbers, or "
-                "one with a decimal comma. Name both columns, or use a decimal point."
-            )
+    one_name = start and sheet.separator == "," and len(rows[start - 1].cells) == 1 and width == 2
+    if one_name and all(cell.lstrip("-").isdigit() for row in rows[start:] for cell in row.cells):
+        raise InputError(
+            f"{path}, row {rows[start].number}: '{','.join(rows[start].cells)}' may be two numbers, or "
+            "one with a decimal comma. Name both columns, or use a decimal point."
+        )
     numbering = "There is no header, so the columns are numbered from 1."
     return None, rows[start:], [*sheet.notes, *title_note(rows[:start]), numbering]
 
@@ -119,7 +119,7 @@ def column_names(path: Path, header: Row | None, body: list[Row]) -> list[str]:
     for row in body:
         if len(row.cells) > len(names):
             raise InputError(
-                f"{path}, row {row.number} has {len(row.cells)} cells, but the table has {len(names)} columns. "
+                f"{path}, row {row.number} has {len(row.cells)} cells, but there are {len(names)} columns. "
                 "Is a name missing from the header, or is the separator also used inside a value?"
             )
     return names

@@ -69,8 +69,8 @@ def _symmetric(matrix: np.ndarray, place: Callable[..., str]) -> np.ndarray:
         rows, mirror = matrix[start : start + _STRIP], matrix[:, start : start + _STRIP].T
         if (rows != mirror).any():
             clean = False
-            if len(faults := np.argwhere(abs(rows - mirror) > rounding * np.maximum(rows, mirror))):
-                i, j = faults[0] + (start, 0)
+            if len(uneven := np.argwhere(abs(rows - mirror) > rounding * np.maximum(rows, mirror))):
+                i, j = uneven[0] + (start, 0)
                 raise InputError(
                     f"the matrix is not symmetric: {place(i, j)} is {matrix[i, j]}, "
                     f"but {place(j, i)} is {matrix[j, i]}"
@@ -158,11 +158,14 @@ def _square(table: Table, labels: Sequence[str]) -> DistanceTable:
     text = [column for column in columns if not any(map(numerals.is_number, column.texts))]
     if len(columns) - len(text) < n:
         text = [column for column in text if column is columns[0]]
-    naming = columns[0] if columns and _names_rows(columns[0], len(columns) - len(text) > n) else None
+    heads = {column.name for column in columns}
+    naming = next((column for column in text if len(heads & set(column.texts)) == n), None)
+    if naming is None and columns and _names_rows(columns[0], len(columns) - len(text) > n):
+        naming = columns[0]
     columns = [column for column in columns if column not in text and column is not naming]
     if len(columns) != n:
         raise InputError(
-            f"{table.path} is not a square matrix: it has {n:,} rows and {len(columns):,} columns of numbers. "
+            f"{table.path} is not a square matrix: {n:,} rows and {len(columns):,} columns of numbers. "
             "Name each column of labels with --labels, or drop --distances if the rows are points."
         )
     names = list(naming.texts) if naming else [column.name for column in columns]
@@ -172,7 +175,8 @@ def _square(table: Table, labels: Sequence[str]) -> DistanceTable:
     values = table.numbers(columns, notes, _ADVICE)
     matrix = distance_matrix(values, lambda i, j: table.place(i, columns[j]))
     notes.append(
-        f"Used the distances among {n:,} points" + (", named in the first column." if naming else ".")
+        f"Used the distances among {n:,} points"
+        + (f", named in column {naming.position}." if naming else ".")
     )
     if spare := [column.name for column in text if column is not naming]:
         notes.append(f"Left out: {', '.join(f'{name} (text)' for name in spare)}.")

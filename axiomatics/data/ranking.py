@@ -106,4 +106,4 @@ def _distances(data: Clustered) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         for rows in data.strips(cluster):
             tile = data.space.block(rows, slice(rows.start, data.n))
             inside = tile[:, : cluster.stop - rows.start]
-            yield inside[~np.tri(*inside.shape, dtype=bool)], tile[:, cluster.stop - rows.start :]
+            yield inside[~np.tri(*inside.shape, dtype=np.bool_)], tile[:, cluster.stop - rows.start :]

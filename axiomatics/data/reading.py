@@ -1,6 +1,7 @@
 """A table of points: which columns are coordinates, which name the rows, and which are labels."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -87,7 +88,8 @@ def _refuse_summary_row(table: Table) -> None:
         last = str(column.cells[-1])
         if _SUMMARY.fullmatch(last) and column.texts.count(last) == 1:
             raise InputError(
-                f"{table.place(-1, column)}: '{last}' looks like a summary, not a point. Delete or rename the row."
+                f"{table.place(-1, column)}: '{last}' looks like a summary, not a point. "
+                "Delete or rename the row."
             )
 
 
@@ -125,21 +127,30 @@ def row_names(table: Table, spare: Sequence[Column]) -> list[str]:
     return [str(row + 1) for row in range(len(table.row_numbers))]
 
 
+def _label_key(cell: str) -> str:
+    """What the spellings of one label share. Case tells short codes apart, as in AA, Aa and aa."""
+    text = " ".join(unicodedata.normalize("NFKC", cell).split())
+    return text.removesuffix(".").casefold() if len(text) > 2 else text
+
+
 def read_labels(table: Table, column: Column, notes: list[str]) -> list[str]:
-    """One label a row. 1 and 1.0 are the same label."""
-    spelt = {cell: re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell) for cell in dict.fromkeys(column.texts)}
+    """One label a row. 1 and 1.0 are the same label, and so are setosa and Setosa."""
+    spelt: dict[str, str] = {}
+    first: dict[str, str] = {}
     by_case: dict[str, str] = {}
-    for cell in spelt:
+    for cell in dict.fromkeys(column.texts):
         if numerals.is_missing(cell) and cell.casefold() not in ("none", "-"):
             raise InputError(
                 f"{table.place(column.texts.index(cell), column)}: the label is missing"
                 + (f" ('{cell}')" if cell else "")
                 + ". Give the row a label or delete it."
             )
-        if (other := by_case.setdefault(cell.casefold(), cell)) != cell:
-            notes.append(
-                f"In '{column.name}', '{other}' and '{cell}' differ only in case, and are two clusters."
-            )
+        text = re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell)
+        spelt[cell] = label = first.setdefault(_label_key(text), text)
+        if label != text:
+            notes.append(f"In '{column.name}', took '{text}' for the label '{label}'.")
+        elif (other := by_case.setdefault(text.casefold(), text)) != text:
+            notes.append(f"In '{column.name}', '{other}' and '{text}' are two clusters.")
     return [spelt[cell] for cell in column.texts]
 
 

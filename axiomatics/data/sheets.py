@@ -101,17 +101,20 @@ def _workbook(path: Path) -> Sheet:
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            sheet = Sheet([])
             for page in book.worksheets:
                 page.reset_dimensions()  # Some programs declare fewer rows than they write.
                 cells = (map(text, row) for row in page.iter_rows(values_only=True))
                 if page.sheet_state == "visible" and (rows := _filled(path, enumerate(cells, 1))):
                     note = f"Read the sheet '{page.title}', one of {len(book.worksheets)}."
-                    return Sheet(rows, None, decimal, (note,) if len(book.worksheets) > 1 else ())
+                    sheet = Sheet(rows, None, decimal, (note,) if len(book.worksheets) > 1 else ())
+                    if len(rows) > 2:  # Fewer rows are a cover page.
+                        break
         except InputError:
             raise
         except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
             raise InputError(f"cannot read {path} as an xlsx workbook: {error}") from None
-    return Sheet([])
+    return sheet
 
 
 def _delimited(path: Path) -> Sheet:

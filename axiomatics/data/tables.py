@@ -57,7 +57,8 @@ class Table:
             names = [column.name for column in self.columns]
             if all(column.name == str(column.position) for column in self.columns):
                 raise InputError(
-                    f"{self.path} has no header, so no column '{name}'. Give its number, from 1 to {names[-1]}."
+                    f"{self.path} has no header, so no column '{name}'. "
+                    f"Give its number, from 1 to {names[-1]}."
                 )
             raise unknown_name(f"column of {self.path}", name, names)
         return found[0]
