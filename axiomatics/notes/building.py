@@ -88,7 +88,11 @@ def _check(
     note: Note, step: Command | Script, cache: Cache, fresh: bool, tick: Callable[[], None]
 ) -> Checked:
     # The key holds no line number and no claim, so that editing the prose or a claim reruns nothing.
-    asked = step.arguments if isinstance(step, Command) else {"figure": step.figure, "caption": step.caption}
+    asked = (
+        [step.arguments, step.detailed, step.illustrated]
+        if isinstance(step, Command)
+        else [step.figure, step.caption]
+    )
     key = [asked, [script.code for script in scripts_for(note, step)]]
     if not fresh and (saved := cache.get(key)):
         outcome = Outcome(**saved)

@@ -26,7 +26,7 @@ class Claim:
         """Read `expect=refuted` and `expect.count=347`."""
         for name in settings:
             if name != "expect" and not name.startswith("expect."):
-                raise unknown_name("setting", name, ["expect"], "Write a claim as expect=proved.")
+                raise unknown_name("setting", name, ["expect", "details", "figures"], "Write a claim as expect=proved.")
         verdicts = tuple(settings["expect"].lower().split(",")) if "expect" in settings else ()
         for verdict in verdicts:
             if verdict not in VERDICTS:

@@ -111,6 +111,9 @@ def _run(path: Path, scripts: Sequence[Script], step: Command | Script) -> Run:
             raise InputError("this command gave no report")
         report = given
     blocks = _gathered(report)
+    evidence: list[Block] = [block for block in blocks if not isinstance(block, Figure)]
+    if isinstance(step, Command):
+        blocks = [] if not step.detailed else blocks if step.illustrated else evidence
     attachments = Attachments(FIGURES)
     markup = {
         "html": html.render(blocks, level=4),
@@ -127,7 +130,7 @@ def _run(path: Path, scripts: Sequence[Script], step: Command | Script) -> Run:
         json.loads(json.dumps({k: v for k, v in report.data.items() if not isinstance(v, Iterator)})),
         {relative: stamp(name) or "" for relative, name in sorted(own.items())},
     )
-    return Run(outcome, [block for block in blocks if not isinstance(block, Figure)], files)
+    return Run(outcome, evidence, files)
 
 
 def _load(path: Path, scripts: Sequence[Script]) -> dict[str, Any]:

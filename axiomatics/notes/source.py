@@ -27,6 +27,9 @@ class Command:
     line: int
     arguments: tuple[str, ...]
     claim: Claim
+    #: Whether its result follows its verdict, and if so whether with its figures.
+    detailed: bool = True
+    illustrated: bool = True
 
     def __str__(self) -> str:
         return shlex.join(("axiomatics", *self.arguments))
@@ -142,7 +145,9 @@ def _step(fence: SyntaxTreeNode) -> Command | Script | None:
         raise InputError(f"this fence is never closed. End the block with {fence.markup}")
     language, rest = re.findall(r"\{?\.?([^\s{},]*)[},]?(.*?)\}?$", fence.info.strip())[0]
     if language.lower() == "axiomatics":
-        return Command(line, _arguments(lines), Claim.parse(_settings(rest)))
+        settings = _settings(rest)
+        detailed, illustrated = _yes(settings, "details"), _yes(settings, "figures")
+        return Command(line, _arguments(lines), Claim.parse(settings), detailed, illustrated)
     if language.lower() in ("python", "py", "python3"):
         return _script(line, fence.content, _settings(rest))
     if "expect" in fence.info or language.lower().startswith("axiom"):
@@ -179,13 +184,18 @@ def _arguments(lines: list[str]) -> tuple[str, ...]:
 
 
 def _script(line: int, code: str, settings: dict[str, str]) -> Script | None:
-    for name, value in settings.items():
-        if name not in ("run", "show", "figure", "caption"):
-            raise unknown_name("setting of a Python block", name, ("run", "show", "figure", "caption"))
-        if name in ("run", "show") and value not in ("yes", "no"):
-            raise InputError(f"{name} is yes or no, not '{value}'")
-    if settings.get("run") == "no":
+    known = ("run", "show", "figure", "caption")
+    if stray := [name for name in settings if name not in known]:
+        raise unknown_name("setting of a Python block", stray[0], known)
+    shown = _yes(settings, "show")
+    if not _yes(settings, "run"):
         return None
-    return Script(
-        line, code, settings.get("show") != "no", settings.get("figure"), settings.get("caption", "")
-    )
+    return Script(line, code, shown, settings.get("figure"), settings.get("caption", ""))
+
+
+def _yes(settings: dict[str, str], name: str) -> bool:
+    """Take out a setting that is yes unless given."""
+    value = settings.pop(name, "yes").lower()
+    if value not in ("yes", "no"):
+        raise InputError(f"{name} is yes or no, not '{value}'")
+    return value == "yes"
