@@ -124,7 +124,10 @@ def carry_out(
 ) -> Generator[tuple[int, Result], None, None]:
     """Yield each task's position and result as it ends."""
     limit = max((task.timeout for task in tasks), default=0) + GRACE
-    with closing(run_tasks(tasks, limit=limit, jobs=jobs, scheduler=scheduler, tick=tick)) as outcomes:
+    if scheduler is not None and any(task.smtlib for task in tasks):
+        raise InputError("--smtlib cannot be used with --scheduler: the files would stay on the workers")
+    outcomes = run_tasks(tasks, limit=limit, jobs=jobs, scheduler=scheduler, tick=tick, retries=1)
+    with closing(outcomes):
         for position, outcome in outcomes:
             yield position, _salvaged(tasks[position], outcome) if isinstance(outcome, Lost) else outcome
 

@@ -57,7 +57,8 @@ def assess(
     seed = whole(seed, "the seed", 0, 2**64 - 1)
     experiment = Experiment(features.values, find_method(method, starts, params), ratio, seed)
     ks = cluster_counts(k, experiment.method, n, distinct, ratio)
-    schedule = Schedule(jobs if jobs is None else whole(jobs, "jobs", 1, 1024), scheduler, progress)
+    jobs = jobs if jobs is None else whole(jobs, "jobs", 1, 1024)
+    schedule = Schedule(jobs, scheduler, progress, may_run_here=experiment.method.built_in)
 
     study = _Study(experiment, schedule, repeats, ks, distinct)
     study.partition(precision)

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,8 @@ class Method(ABC):
     name: str
     #: False for a method that finds the number of clusters itself. Its k is then None.
     takes_k = True
+    #: False for other people's code, which may crash or print and so always gets a process of its own.
+    built_in = True
 
     @abstractmethod
     def _label(self, points: np.ndarray, samples: np.ndarray, k: Any, rng: np.random.Generator) -> Any:
@@ -78,12 +79,11 @@ class Linkage(Method):
 class Estimator(Method):
     """A scikit-learn clusterer. It is cloned for each fit, and given k and a fresh seed."""
 
+    built_in = False
+
     def __init__(self, source: Any, params: Mapping[str, Any]) -> None:
-        place, _, name = source.rpartition(":") if isinstance(source, str) else ("", "", "")
-        self._from_file = place.endswith(".py")
-        self._source = f"{Path(place).resolve()}:{name}" if self._from_file else source
-        self._params = {key: float(v) if isinstance(v, Fraction) else v for key, v in params.items()}
-        self._prototype = prototype = self._build()
+        params = {key: float(v) if isinstance(v, Fraction) else v for key, v in params.items()}
+        self._prototype = prototype = self._build(source, params)
         self.name = " ".join(repr(prototype).split())
         settings = prototype.get_params()
         prefix = f"{prototype.steps[-1][0]}__" if hasattr(prototype, "steps") else ""
@@ -96,14 +96,11 @@ class Estimator(Method):
         self._seeds = [key for key in settings if key.rpartition("__")[2] == "random_state"]
         self.takes_k = self._size is not None
 
-    def __getstate__(self) -> dict[str, Any]:
-        # A class from a user's file cannot be imported by name, so a remote worker loads the file itself.
-        return {**vars(self), "_prototype": None} if self._from_file else vars(self)
-
-    def _build(self) -> Any:
+    @staticmethod
+    def _build(source: Any, params: Mapping[str, Any]) -> Any:
         from sklearn.base import clone
 
-        found = load_reference(self._source) if isinstance(self._source, str) else self._source
+        found = load_reference(source) if isinstance(source, str) else source
         name = getattr(found, "__name__", type(found).__name__)
         if not (hasattr(found, "fit_predict") and hasattr(found, "get_params")):
             raise InputError(
@@ -111,15 +108,11 @@ class Estimator(Method):
                 "which it can inherit from sklearn.base.BaseEstimator"
             )
         try:
-            return (
-                found(**self._params) if isinstance(found, type) else clone(found).set_params(**self._params)
-            )
+            return found(**params) if isinstance(found, type) else clone(found).set_params(**params)
         except Exception as error:
             raise InputError(f"cannot set up {name}: {error}") from None
 
     def _label(self, points: np.ndarray, samples: np.ndarray, k: int | None, rng: np.random.Generator) -> Any:
-        if self._prototype is None:
-            self._prototype = self._build()
         # The cores are shared out already, and OpenMP's threads do not survive a fork.
         with threadpool_limits(1):
             return [self._fit(points[sample], k, int(rng.integers(2**32))) for sample in samples]

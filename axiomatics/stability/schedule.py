@@ -15,6 +15,8 @@ from axiomatics.workers import Lost, cores, run_tasks
 Source = Literal["data", "uniform"]
 #: Steps are packed into tasks of about this many seconds, since each task costs a process.
 _TASK_SECONDS = 1.0
+#: Less work than this is done sooner than it is shared out.
+_SHARED_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,13 @@ class Schedule:
     """Runs steps, and tells `progress` the fits done and a total in proportion to the time expected."""
 
     def __init__(
-        self, jobs: int | None, scheduler: str | None, progress: Callable[[int, int], None] | None
+        self,
+        jobs: int | None,
+        scheduler: str | None,
+        progress: Callable[[int, int], None] | None,
+        may_run_here: bool,
     ) -> None:
+        self._may_run_here = may_run_here and scheduler is None
         self._jobs, self._scheduler, self._progress = jobs or cores(), scheduler, progress
         self._done: Counter[Source] = Counter()
         self._seconds: dict[Source, float] = defaultdict(float)
@@ -45,20 +52,35 @@ class Schedule:
 
     def run(self, source: Source, steps: Sequence[Step]) -> Iterator[Any]:
         """Yield the steps' outcomes in order."""
-        packs = self._pack(source, steps)
-        if not packs:
-            return
+        start, left = 0, sum(step.fits for step in steps)
+        while start < len(steps) and self._runs_here(source, left):
+            yield from self._record(source, steps[start].fits, *_run_steps([steps[start]]))
+            start, left = start + 1, left - steps[start].fits
+        if start < len(steps):
+            yield from self._share(source, self._pack(source, steps[start:]))
+
+    def _runs_here(self, source: Source, fits: int) -> bool:
+        """The first step from each source does, which times it."""
+        return self._may_run_here and (
+            self._jobs == 1 or not self._done[source] or fits * self._pace(source) < _SHARED_SECONDS
+        )
+
+    def _record(self, source: Source, fits: int, outcomes: list[Any], seconds: float) -> list[Any]:
+        self._seconds[source] += seconds
+        self._done[source] += fits
+        self._show()
+        return outcomes
+
+    def _share(self, source: Source, packs: Sequence[Sequence[Step]]) -> Iterator[Any]:
         tasks = [partial(_run_steps, pack) for pack in packs]
         early: dict[int, list[Any]] = {}
         due = 0
-        with closing(run_tasks(tasks, jobs=self._jobs, scheduler=self._scheduler, tick=self._show)) as ended:
+        ended = run_tasks(tasks, jobs=self._jobs, scheduler=self._scheduler, tick=self._show, retries=1)
+        with closing(ended):
             for position, outcome in ended:
                 if isinstance(outcome, Lost):
                     raise InputError("a worker died while clustering: it crashed or ran out of memory")
-                early[position], seconds = outcome
-                self._seconds[source] += seconds
-                self._done[source] += sum(step.fits for step in packs[position])
-                self._show()
+                early[position] = self._record(source, sum(step.fits for step in packs[position]), *outcome)
                 while due in early:
                     yield from early.pop(due)
                     due += 1

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable, Generator, Sequence
+from importlib.util import find_spec
 from typing import TypeVar
 
+from axiomatics.core.errors import InputError
 from axiomatics.workers.forked import Lost, checkpoint, run_forked
 
 __all__ = ["Lost", "checkpoint", "cores", "run_tasks"]
@@ -22,15 +24,18 @@ def run_tasks(
     jobs: int | None = None,
     scheduler: str | None = None,
     tick: Callable[[], None] | None = None,
+    retries: int = 0,
 ) -> Generator[tuple[int, T | Lost], None, None]:
     """Yield each task's position and outcome as it ends. Closing the generator ends all processes.
 
-    A task that overruns `limit` seconds or whose process dies gives `Lost`. An exception in a task is
-    raised here. `tick` is called a few times a second meanwhile. Outcomes must pickle, and so must the
-    tasks themselves when there is a scheduler.
+    A task gives `Lost` if it overruns `limit` seconds, or if its process dies more than `retries` times.
+    An exception in a task is raised here. `tick` is called a few times a second meanwhile. Outcomes must
+    pickle, and so must the tasks themselves when there is a scheduler.
     """
     if scheduler is not None:
+        if find_spec("distributed") is None:
+            raise InputError('--scheduler needs dask: run pip install ".[dask]" in a clone of Axiomatics')
         from axiomatics.workers.cluster import run_on_cluster
 
-        return run_on_cluster(tasks, limit, scheduler, tick)
-    return run_forked(tasks, limit, jobs or cores(), tick)
+        return run_on_cluster(tasks, limit, scheduler, tick, retries)
+    return run_forked(tasks, limit, jobs or cores(), tick, retries)

@@ -3,8 +3,10 @@
 import os
 import signal
 import sys
+import threading
 import traceback
 import warnings
+from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +15,10 @@ from time import monotonic
 from typing import Any, NoReturn, TypeVar
 
 T = TypeVar("T")
+
+#: Held while forking. A dask worker forks from several threads, and a child must inherit neither a
+#: half-imported module nor the open end of another child's pipe.
+FORKING = threading.RLock()
 
 _to_parent: Connection | None = None
 
@@ -82,22 +88,27 @@ def _end(child: _Child, pipe: Connection) -> None:
 
 
 def run_forked(
-    tasks: Sequence[Callable[[], T]], limit: float | None, jobs: int, tick: Callable[[], None] | None = None
+    tasks: Sequence[Callable[[], T]],
+    limit: float | None,
+    jobs: int,
+    tick: Callable[[], None] | None = None,
+    retries: int = 0,
 ) -> Generator[tuple[int, T | Lost], None, None]:
     waiting = list(enumerate(tasks))[::-1]
     running: dict[Any, _Child] = {}
+    deaths: Counter[int] = Counter()
 
     def start(position: int, task: Callable[[], T]) -> None:
-        reader, writer = Pipe(duplex=False)
         # Ctrl-C waits until the child is on record, or it would be left behind.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                pid = os.fork()
+            with FORKING, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                reader, writer = Pipe(duplex=False)
+                if pid := os.fork():
+                    writer.close()
             if pid == 0:
                 _serve(task, writer, limit)
             running[reader] = _Child(position, pid, monotonic() + (limit or float("inf")))
-            writer.close()
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
@@ -112,7 +123,7 @@ def run_forked(
                     try:
                         kind, value = pipe.recv()
                     except (EOFError, OSError):
-                        kind, value = "outcome", Lost(False, child.last)
+                        kind, value = "died", Lost(False, child.last)
                 if kind == "checkpoint":
                     child.last = value
                     if monotonic() < child.deadline or pipe.poll():
@@ -121,7 +132,11 @@ def run_forked(
                 _end(running.pop(pipe), pipe)
                 if kind == "raised":
                     raise value
-                yield child.position, value
+                if kind == "died" and deaths[child.position] < retries:
+                    deaths[child.position] += 1
+                    waiting.append((child.position, tasks[child.position]))
+                else:
+                    yield child.position, value
             if tick:
                 tick()
     finally:
