@@ -1,13 +1,11 @@
 """`axiomatics stability`: which clusters of a data set can be trusted."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, parse_params, parse_range
-from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Report
 
 
@@ -46,7 +44,7 @@ def command(
     """Isolation, cohesion and stability of each cluster of a data set."""
     import pandas
 
-    from axiomatics.core.files import write_atomically
+    from axiomatics.core.files import check_outputs, write_atomically
     from axiomatics.data.reading import read_points
     from axiomatics.reports import html
     from axiomatics.reports.stability import stability_blocks
@@ -55,7 +53,7 @@ def command(
     from axiomatics.stability import assess
 
     ks = None if k is None else parse_range(k, "--k")
-    _check_outputs(data, [path for path in (report, csv) if path])
+    check_outputs(filter(None, (report, csv)), inputs=[data])
     points = read_points(data, [name.strip() for name in columns.split(",")] if columns else None)
     with progress("stability") as update:
         assessment = assess(
@@ -80,15 +78,3 @@ def command(
         blocks = stability_blocks(assessment, points.notes, every_k=True)
         write_atomically(report, html.page(f"Cluster stability of {data.name}", blocks))
     return Report(stability_data(assessment, points.notes), stability_blocks(assessment, points.notes))
-
-
-def _check_outputs(data: Path, outputs: list[Path]) -> None:
-    """Refuse before a long run what would lose a file, or fail after it."""
-    taken = {data.resolve()}
-    for path in outputs:
-        if path.resolve() in taken:
-            raise InputError(f"cannot write {path}: that would overwrite the data or the other output")
-        taken.add(path.resolve())
-        folder = next((parent for parent in path.resolve().parents if os.path.exists(parent)), path)
-        if os.path.isdir(path) or not (folder.is_dir() and os.access(folder, os.W_OK)):
-            raise InputError(f"cannot write {path}: name a file in a folder that you can write to")

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from axiomatics.core.errors import InputError
@@ -30,6 +31,18 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
+def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
+    """Refuse ahead of long work what would lose a file, or fail after it."""
+    taken = {path.resolve() for path in inputs}
+    for path in outputs:
+        if path.resolve() in taken:
+            raise InputError(f"cannot write {path}: that would overwrite an input or another output")
+        taken.add(path.resolve())
+        folder = next((parent for parent in path.resolve().parents if os.path.exists(parent)), path)
+        if os.path.isdir(path) or not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise InputError(f"cannot write {path}: name a file in a folder that you can write to")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -8,12 +8,12 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+from axiomatics.core.cache import Cache
 from axiomatics.core.errors import InputError
 from axiomatics.core.files import write_atomically
 from axiomatics.notes.as_html import HtmlSetter
 from axiomatics.notes.as_latex import LatexSetter
 from axiomatics.notes.as_markdown import MarkdownSetter
-from axiomatics.notes.cache import Cache
 from axiomatics.notes.commands import seed_of
 from axiomatics.notes.record import record
 from axiomatics.notes.running import Outcome, run_block, scripts_for
@@ -50,7 +50,7 @@ def build(
                 seed_of(step.arguments)
     setter(note, {}, folder).document([])
 
-    cache, checked = Cache(path), []
+    cache, checked = Cache(path.resolve().parent, "notes", path.name), []
     for done, step in enumerate(note.steps.values()):
         with located(path, step.line):
             checked.append(_check(note, step, cache, fresh, partial(update, done, len(note.steps))))

@@ -14,9 +14,9 @@ from typing import Any
 
 import axiomatics
 from axiomatics.cli import app
+from axiomatics.core.cache import Stamps, Watch, stamp
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.loading import load_source
-from axiomatics.notes.cache import Stamps, Watch, stamp
 from axiomatics.notes.commands import resolved
 from axiomatics.notes.source import Command, Note, NoteError, Script
 from axiomatics.reports import html, latex, markdown

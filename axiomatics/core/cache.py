@@ -1,6 +1,6 @@
-"""The outcomes of a note's blocks, each kept until a file that it used has changed.
+"""Outcomes, such as those of a note's blocks, each kept until a file that it used has changed.
 
-The files are found by watching what the block opens, so they include a candidate's file, the modules
+The files are found by watching what the work opens, so they include a candidate's file, the modules
 that it imports, the data, the libraries and Axiomatics itself.
 """
 
@@ -25,7 +25,7 @@ from axiomatics.core.files import write_atomically
 from axiomatics.core.results import FORMAT
 
 FOLDER = ".axiomatics-cache"
-_LIBRARIES = tuple(os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "purelib", "platlib"))
+LIBRARIES = tuple(os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "purelib", "platlib"))
 
 Stamps = dict[str, str | None]
 
@@ -35,7 +35,7 @@ def stamp(path: str) -> str | None:
     try:
         if not os.path.isfile(path):
             return None
-        if path.startswith(_LIBRARIES):
+        if path.startswith(LIBRARIES):
             status = os.stat(path)
             return f"{status.st_size} {status.st_mtime_ns}"
         with open(path, "rb") as file:
@@ -45,7 +45,7 @@ def stamp(path: str) -> str | None:
 
 
 class Watch:
-    """The files that this process and its forks use from now on. It cannot be undone, so fork first."""
+    """The files that this process and its forks use from now on. Its hook stays, idle, after `stop`."""
 
     def __init__(self) -> None:
         self._started = time.time_ns()
@@ -64,13 +64,17 @@ class Watch:
             self._log.write((b"w" if written else b"r") + os.fsencode(os.path.abspath(path)) + b"\0")
 
     def stop(self) -> tuple[Stamps | None, list[str]]:
+        self._watching = False
+        with self._log:
+            return self.so_far()
+
+    def so_far(self) -> tuple[Stamps | None, list[str]]:
         """The stamps of the files used, and those of them that were only read.
 
         There are no stamps if an input changed meanwhile, since the outcome may be of its old content.
         """
-        self._watching = False
-        self._log.seek(0)
-        entries = os.fsdecode(self._log.read()).split("\0")[:-1]
+        log = self._log.fileno()
+        entries = os.fsdecode(os.pread(log, os.fstat(log).st_size, 0)).split("\0")[:-1]
         written = {entry[1:] for entry in entries if entry[0] == "w"}
         modules = (
             vars(module).get("__file__")
@@ -94,17 +98,16 @@ def _source(path: str) -> str | None:
 
 
 class Cache:
-    """One note's entries, in a folder beside it. An entry that cannot be read or written is a miss."""
+    """The entries in one folder. An entry that cannot be read or written is a miss."""
 
-    def __init__(self, note: Path) -> None:
-        self._note = note.resolve()
-        self._folder = self._note.parent / FOLDER / "notes" / note.name
+    def __init__(self, beside: Path, *name: str) -> None:
+        self._folder = beside.resolve().joinpath(FOLDER, *name)
         self._used: set[Path] = set()
         self._stamp = cache(stamp)
 
     def _entry(self, key: object) -> Path:
         whole = json.dumps(
-            [key, str(self._note), __version__, sys.version, sys.prefix, os.getenv("PYTHONPATH")]
+            [key, str(self._folder), __version__, sys.version, sys.prefix, os.getenv("PYTHONPATH")]
         )
         self._used.add(path := self._folder / f"{hashlib.sha256(whole.encode()).hexdigest()[:24]}.json")
         return path
@@ -119,8 +122,8 @@ class Cache:
         return None
 
     def put(self, key: object, outcome: Mapping[str, Any], files: Stamps | None) -> None:
-        """Record a block that has just run, unless its files are not known."""
-        self._stamp.cache_clear()  # The block may have written files.
+        """Record work that has just been done, unless its files are not known."""
+        self._stamp.cache_clear()  # The work may have written files.
         if files is None:
             return
         with suppress(InputError):
@@ -129,7 +132,7 @@ class Cache:
             )
 
     def prune(self) -> None:
-        """Drop the entries of blocks that the note no longer has."""
+        """Drop the entries that have not been asked for."""
         with suppress(OSError):
             for path in set(self._folder.glob("*.json")) - self._used:
                 path.unlink()
