@@ -35,7 +35,7 @@ def _each_wins(m: Measure, beats: Callable[[Term, Term], Term]) -> Term:
 def _prefers(m: Measure, related: Callable[[Term, Term], Term]) -> Term:
     def holds(d: Term, p: Term) -> Term:
         def rival(q: Term) -> Term:
-            return (q != p) & related(q, p) & m.defined(d, q)
+            return (q != p) & related(q, p) & ~trivial(q)
 
         better_one = exists(PARTITION, lambda q: rival(q) & (m.merit(d, q) > m.merit(d, p)))
         return implies(m.defined(d, p) & exists(PARTITION, rival), better_one)
