@@ -1,5 +1,6 @@
 """A note as one HTML file."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from mimetypes import types_map
@@ -15,6 +16,9 @@ from axiomatics.reports.document import Block, Heading
 from axiomatics.reports.links import address, anchor
 
 _FIXED = {"softbreak": "\n", "hardbreak": "<br>\n", "hr": "<hr>\n"}
+_FORMULA = re.compile(r'\(?<math display="inline">.*?</math>[^\s<]*')
+#: A formula with more symbols than this may be wider than a phone, and browsers do not break formulas.
+_LENGTHY = 20
 
 
 class HtmlSetter(Setter):
@@ -32,7 +36,9 @@ class HtmlSetter(Setter):
         return f"<pre><code>{escape(code.rstrip())}</code></pre>\n"
 
     def result(self, command: Command, verdict: Sequence[Block], markup: str) -> str:
-        shown = self.listing(str(command), "")
+        # Each word is a box, or a line could end between the hyphens of an option.
+        boxes = (f"<span>{escape(word)}</span>" for word in str(command).split(" "))
+        shown = f"<pre><code>{' '.join(boxes)}</code></pre>\n"
         return f'<section class="result">{shown}{html.render(verdict)}\n{markup}\n</section>\n'
 
     def _inside(self, node: SyntaxTreeNode) -> str:
@@ -42,6 +48,8 @@ class HtmlSetter(Setter):
         match node.type:
             case "text":
                 return escape(node.content)
+            case "inline":
+                return _FORMULA.sub(_unbroken, self._inside(node))
             case "code_inline":
                 return f"<code>{escape(node.content)}</code>"
             case "fence" if line_of(node) in self.note.steps:
@@ -81,3 +89,9 @@ class HtmlSetter(Setter):
                 return ""
             formula = mathml(tex, node.type != "math_inline", self._macros)
         return formula if node.type == "math_inline" else f'<span class="equation">{formula}</span>'
+
+
+def _unbroken(formula: re.Match[str]) -> str:
+    """A formula with the punctuation that touches it, which must not start a line."""
+    lengthy = len(re.sub("<[^>]*>", "", formula[0])) > _LENGTHY
+    return f'<span class="whole{" lengthy" * lengthy}">{formula[0]}</span>'

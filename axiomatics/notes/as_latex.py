@@ -38,7 +38,7 @@ class LatexSetter(Setter):
             return rf"\hangindent{indent / 2 + 2}em\hspace*{{{indent * 0.525:.2f}em}}\strut{spaced}\par"
 
         lines = "\n".join(map(line, code.rstrip().expandtabs(4).split("\n")))
-        return f"\\begin{{flushleft}}\\small\\setlength{{\\parskip}}{{0pt}}\n{lines}\n\\end{{flushleft}}\n\n"
+        return f"\\begin{{program}}\n{lines}\n\\end{{program}}\n\n"
 
     def result(self, command: Command, verdict: Sequence[Block], markup: str) -> str:
         shown = latex.code(str(command))

@@ -11,7 +11,7 @@ from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.numbers import exact
 from axiomatics.core.results import Verdict
 
-VERDICTS = (*(verdict.value for verdict in Verdict), "possible", "impossible")
+VERDICTS = (*(verdict.value for verdict in Verdict), "possible", "impossible", "replayed")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,9 @@ class Claim:
         """Read `expect=refuted` and `expect.count=347`."""
         for name in settings:
             if name != "expect" and not name.startswith("expect."):
-                raise unknown_name("setting", name, ["expect", "details", "figures"], "Write a claim as expect=proved.")
+                raise unknown_name(
+                    "setting", name, ["expect", "details", "figures"], "Write a claim as expect=proved."
+                )
         verdicts = tuple(settings["expect"].lower().split(",")) if "expect" in settings else ()
         for verdict in verdicts:
             if verdict not in VERDICTS:
@@ -45,8 +47,8 @@ class Claim:
             raise InputError(
                 "this command gives no verdict. Claim a field of its JSON, as in expect.count=10"
             )
-        if len(self.verdicts) == 1 and self.verdicts[0] != overall(verdicts):
-            return f"the verdict is {in_words(verdicts)}"
+        if len(self.verdicts) == 1 and self.verdicts[0] != _overall(verdicts):
+            return f"the verdict is {_in_words(verdicts)}"
         if len(self.verdicts) > 1 and self.verdicts != tuple(verdicts):
             return f"the verdicts are {', '.join(verdicts)}"
         for path, claimed in self.values.items():
@@ -55,7 +57,7 @@ class Claim:
         return None
 
 
-def overall(verdicts: Sequence[str]) -> str:
+def _overall(verdicts: Sequence[str]) -> str:
     """The verdict on results taken together, ranked as for the exit status: `proved` needs every one."""
     counted = set(verdicts) - {"not-applicable"} or set(verdicts)
     if len(counted) == 1:
@@ -63,16 +65,9 @@ def overall(verdicts: Sequence[str]) -> str:
     return next((verdict for verdict in ("error", "refuted", "unknown") if verdict in counted), "mixed")
 
 
-def tally(verdicts: Sequence[str]) -> str:
-    """How many results have each verdict, in brackets, if there are several."""
-    counts = Counter(verdicts)
-    if len(counts) == 1:
-        return f" (all {len(verdicts)} results)" if len(verdicts) > 1 else ""
-    return f" ({', '.join(f'{count} {verdict}' for verdict, count in counts.items())})"
-
-
-def in_words(verdicts: Sequence[str]) -> str:
-    return overall(verdicts) + tally(verdicts)
+def _in_words(verdicts: Sequence[str]) -> str:
+    counts = [f"{count} {verdict}" for verdict, count in Counter(verdicts).items()]
+    return _overall(verdicts) + f" ({', '.join(counts)})" * (len(counts) > 1)
 
 
 def _look_up(data: Any, path: str) -> Any:

@@ -26,6 +26,7 @@ def mathml(tex: str, display: bool, macros: str = "") -> str:
     if bare.count("{") != bare.count("}"):
         raise InputError(f"the braces do not match in the formula {shown}")
     source = re.sub(r"\\label\{[^}]*\}|\\nonumber\b|\\notag\b", "", tex)
+    source = re.sub(r"\\tag\{([^{}]*)\}", r"\\qquad\\text{(\1)}", source)
     source = re.sub(
         r"(\\begin|\\end)\{(.*?)\}", lambda m: f"{m[1]}{{{_ENVIRONMENTS.get(m[2], m[2])}}}", source
     )

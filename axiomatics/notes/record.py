@@ -11,7 +11,7 @@ from axiomatics import __version__
 from axiomatics.notes.commands import seed_of
 from axiomatics.notes.running import Outcome
 from axiomatics.notes.source import Command, Note, Script
-from axiomatics.reports.document import Block, Paragraph, Span, Table, Text
+from axiomatics.reports.document import Block, Items, Paragraph, Span, Table, Text
 
 #: The libraries that can affect a result.
 _LIBRARIES = ("z3-solver", "cvc5", "sympy", "hypothesis", "numpy", "scipy", "scikit-learn", "numba", "pandas")
@@ -27,9 +27,9 @@ def record(note: Note, outcomes: Mapping[int, Outcome], output: Path) -> list[Bl
     blocks: list[Block] = [Paragraph(how)]
     if commands := [step for step in note.steps.values() if isinstance(step, Command)]:
         scripted = any(isinstance(step, Script) for step in note.steps.values())
-        caption = "The commands, by their line in the note."
-        caption += " To run one alone, save the note's Python as a file and write file.py:name." * scripted
-        blocks.append(Table(["line", "command", "seed", "claim"], list(map(_row, commands)), "rlrl", caption))
+        lead = "These are its commands."
+        lead += " Outside the note, a name from its Python is written file.py:name." * scripted
+        blocks += [Paragraph(lead), Items(list(map(_entry, commands)))]
     files = {note.path.name: hashlib.sha256(note.path.read_bytes()).hexdigest()}
     for outcome in outcomes.values():
         files |= outcome.inputs
@@ -37,10 +37,12 @@ def record(note: Note, outcomes: Mapping[int, Outcome], output: Path) -> list[Bl
     return [*blocks, Table(["file", f"SHA-256, first {_DIGITS} digits"], rows, caption="The files read.")]
 
 
-def _row(command: Command) -> list[Text]:
+def _entry(command: Command) -> Text:
     seed = seed_of(command.arguments)
-    claim = str(command.claim) or Span("none", "faint")
-    return [str(command.line), Span(str(command), "code"), "–" if seed is None else str(seed), claim]
+    facts = (
+        f"line {command.line}" + f", seed {seed}" * (seed is not None) + ", no claim" * (not command.claim)
+    )
+    return [Span(str(command), "code"), Span(f" ({facts})", "faint")]
 
 
 def _versions() -> str:

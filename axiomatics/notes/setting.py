@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from base64 import b64decode
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 from urllib.parse import unquote, urlsplit
 
 from markdown_it.tree import SyntaxTreeNode
 
 from axiomatics.core.errors import InputError
-from axiomatics.notes.claims import overall, tally
 from axiomatics.notes.running import Outcome
 from axiomatics.notes.source import Command, Note, Script, line_of, located
 from axiomatics.reports.document import Block, Paragraph, Span, verdict_span
@@ -77,11 +77,36 @@ def words(node: SyntaxTreeNode) -> str:
 
 
 def _verdict(command: Command, outcome: Outcome) -> list[Block]:
+    """The verdicts in words, and the values that were claimed."""
     text: list[str | Span] = []
-    if outcome.verdicts:
-        verdict = overall(outcome.verdicts)
-        text += [Span("Verdict:", "strong"), " ", verdict_span(verdict), tally(outcome.verdicts)]
-        text.append(", as claimed. " if command.claim.verdicts else ". ")
-    for path, value in command.claim.values.items():
-        text += [Span("Checked:", "strong"), " ", Span(path, "code"), f" is {value}, as claimed. "]
+    counts = Counter(outcome.verdicts)
+    if len(counts) == 1:
+        text += [Span("Verdict:", "strong"), " ", verdict_span(outcome.verdicts[0])]
+        text.append(f" (all {counts.total()} results)" * (counts.total() > 1))
+    elif counts:
+        text.append(Span("Verdicts:", "strong"))
+        for place, (verdict, count) in enumerate(counts.items()):
+            text += [f"{',' * bool(place)} {count} ", verdict_span(verdict)]
+    if counts:
+        text.append(f"{_claimed(command.claim.verdicts, counts)}. ")
+    if not command.detailed:
+        text += _scopes(outcome.data.get("results", []))
+    if values := command.claim.values:
+        text.append(Span("Checked:", "strong"))
+        for path, value in values.items():
+            text += [" ", Span(path, "code"), f" is {value},"]
+        text.append(" as claimed.")
     return [Paragraph(text)] if text else []
+
+
+def _claimed(claim: Sequence[str], counts: Counter[str]) -> str:
+    if len(claim) == 1 and len(counts) > 1:
+        return f", so {claim[0]}, as claimed"
+    return ", as claimed" * bool(claim)
+
+
+def _scopes(results: Iterable[Mapping[str, Any]]) -> list[str]:
+    """A theorem's scope is not in its command, and `proved` must never be shown without it."""
+    scopes = (result["scope"] for result in results if "scope" in result)
+    worded = [scope if isinstance(scope, str) else f"n = {', '.join(map(str, scope))}" for scope in scopes]
+    return [f"Scope: {'; '.join(worded)}. "] if worded else []

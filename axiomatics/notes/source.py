@@ -99,6 +99,9 @@ def line_of(node: SyntaxTreeNode) -> int:
 def read_note(path: Path) -> Note:
     text = read_text(path)
     tree = SyntaxTreeNode(_parser().parse(text))
+    for node in tree.walk():
+        if node.type == "math_inline" and node.token:  # GitHub's own spelling is $`x`$.
+            node.token.content = node.content.strip("`")
     steps: dict[int, Command | Script] = {}
     fenced: set[int] = set()
     for node in sorted((n for n in tree.walk() if n.type in ("fence", "html_block")), key=line_of):

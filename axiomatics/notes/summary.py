@@ -20,6 +20,7 @@ def summary(path: Path, output: Path, checked: Sequence[Checked]) -> Report:
             "verdicts": block.outcome.verdicts,
             "cached": block.cached,
             "objection": block.objection,
+            "evidence": block.outcome.data if block.objection else None,
         }
         for block in checked
         if isinstance(block.step, Command)

@@ -1,7 +1,7 @@
 """The lattice of partitions under refinement, with some of them highlighted."""
 
-from collections.abc import Collection, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
 from itertools import combinations, permutations
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -38,11 +38,12 @@ def family_figure(family: "Antichains") -> list[Figure]:
     narrowed = family.contains or family.maximal or family.largest
     which = "the first of these antichains" if narrowed else "a largest antichain"
 
-    def draw() -> "matplotlib.figure.Figure":
-        shown = family if narrowed else type(family)(family.n, largest=True)
-        return _draw(family.n, next(iter(shown)), None)
+    @cache
+    def members() -> Collection[Partition]:
+        return next(iter(family if narrowed else type(family)(family.n, largest=True)))
 
-    return [Figure(draw, f"{lattice_figure(family.n).caption} Highlighted is {which}.")]
+    caption = f"{lattice_figure(family.n).caption} Highlighted is {which}."
+    return [_figure(family.n, lambda narrow: _draw(family.n, members(), None, narrow), caption)]
 
 
 def lattice_figure(n: int, members: Collection[Partition] = ()) -> Figure:
@@ -52,12 +53,17 @@ def lattice_figure(n: int, members: Collection[Partition] = ()) -> Figure:
     if stray := [p for p in chosen if p.n != n]:
         raise InputError(f"{stray[0]} is not a partition of {n} points")
     comparable = next(((p, q) for p, q in permutations(chosen, 2) if p.refines(q)), None)
-    caption = f"The {bell(n)} partitions of {n} points. Each line going up merges two clusters."
+    caption = f"The {bell(n)} partitions of {n} points. Each line is one merger of two clusters."
     if comparable:
         caption += " The highlighted ones are no antichain: {} refines {}.".format(*comparable)
     elif chosen:
-        caption += " The highlighted ones are an antichain: no upward path joins two of them."
-    return Figure(partial(_draw, n, chosen, comparable), caption)
+        caption += " The highlighted ones are an antichain: none refines another."
+    return _figure(n, partial(_draw, n, chosen, comparable), caption)
+
+
+def _figure(n: int, draw: Callable[[bool], "matplotlib.figure.Figure"], caption: str) -> Figure:
+    """A smaller lattice fits a phone as it is, and a larger one has no names to read."""
+    return Figure(partial(draw, False), caption, partial(draw, True) if 4 <= n <= _WRITTEN else None)
 
 
 def covers(partition: Partition) -> Iterator[Partition]:
@@ -79,16 +85,22 @@ def _places(n: int) -> dict[Partition, marks.Point]:
 
 
 def _draw(
-    n: int, members: Collection[Partition], comparable: tuple[Partition, Partition] | None
+    n: int, members: Collection[Partition], comparable: tuple[Partition, Partition] | None, narrow: bool
 ) -> "matplotlib.figure.Figure":
     from matplotlib.collections import LineCollection
 
-    figure = marks.canvas(*{1: (2, 1), 2: (2.4, 1.5), 3: (3.6, 2.1), 4: (6, 3)}.get(n, (6.2, 4.6)))
-    axes = figure.subplots()
-    axes.set(xlim=(-0.5, 0.5), ylim=(n + 0.4, 0.6), xticks=[], frame_on=False)
-    axes.set_yticks(range(1, n + 1), [f"k = {k}" for k in range(1, n + 1)])
+    size = {1: (2, 1), 2: (2.4, 1.5), 3: (3.6, 2.1), 4: (6, 3)}.get(n, (6.2, 4.6))
+    axes = (figure := marks.canvas(*((3.5, 3 if n == 4 else 5.6) if narrow else size))).subplots()
+    axes.set(frame_on=False, xticks=[], yticks=[])
     axes.tick_params(length=0, labelsize=8, colors=marks.GREY)
-    places = _places(n)
+    places, levels = _places(n), range(1, n + 1)
+    # On a phone the rows become columns, with the single cluster on the right.
+    if narrow:
+        places = {p: (k, place) for p, (place, k) in places.items()}
+        axes.set(xlim=(n + 0.5, 0.5), ylim=(0.5, -0.5))
+    else:
+        axes.set(xlim=(-0.5, 0.5), ylim=(n + 0.4, 0.6))
+    (axes.xaxis if narrow else axes.yaxis).set_ticks(levels, [f"k = {k}" for k in levels])
     lines = [(places[p], places[above]) for p in places for above in covers(p)]
     axes.add_collection(
         LineCollection(lines, colors=marks.FAINT, linewidths=min(0.9, 7 / len(places) ** 0.6))
@@ -105,7 +117,7 @@ def _draw(
             (marks.colour(0),) * 2 + ("white",) if p in members else ("white", marks.FAINT, marks.INK)
         )
         box = {"boxstyle": "round,pad=0.3", "facecolor": fill, "edgecolor": edge}
-        crowded = n == _WRITTEN and 1 < p.k < n
-        font = {"size": 7.5 if n == _WRITTEN else 10, "color": ink, "rotation": 90 * crowded}
+        crowded = n == _WRITTEN and 1 < p.k < n and not narrow
+        font = {"size": 7.5 if n == _WRITTEN else 9 if narrow else 10, "color": ink, "rotation": 90 * crowded}
         axes.text(x, y, str(p), font, ha="center", va="center", bbox=box)
     return figure

@@ -115,7 +115,8 @@ def _draw(sides: Sequence[_Side], changed: Pairs, stacked: bool = False) -> "mat
     first = sides[0]
     on_a_line = first.points and len(first.points[0]) == 1
     rows, columns = (len(sides), 1) if stacked else (1, len(sides))
-    figure = marks.canvas(3.0 * columns, rows * (1.7 if on_a_line else 2.3 if first.n <= 4 else 3.2))
+    height = 1.7 if on_a_line else 1.1 if first.n == 2 and not first.points else 2.3 if first.n <= 4 else 3.2
+    figure = marks.canvas(3.0 * columns, rows * height)
     panels = list(figure.subplots(rows, columns, squeeze=False).flat)
     if first.points:
         _draw_positions(panels, sides, changed)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from importlib.resources import files
 from urllib.parse import unquote
 
@@ -11,6 +12,8 @@ from axiomatics.reports.latex_tables import Cell, tabulate
 from axiomatics.reports.latex_text import escape
 from axiomatics.reports.links import address, anchor, plain
 
+#: At this scale the lettering of a figure is about as large as the text around it.
+_FIGURE_SCALE = 0.8
 _STYLES = {
     "strong": r"\textbf",
     "faint": r"\textcolor[HTML]{6A717C}",
@@ -29,7 +32,7 @@ def page(title: str, blocks: Iterable[Block]) -> str:
 def frame(title: str, body: str) -> str:
     """A whole document around a title and a body that are LaTeX already."""
     preamble = files("axiomatics.reports").joinpath("templates", "preamble.tex").read_text(encoding="utf-8")
-    heading = rf"\begin{{center}}\LARGE {title}\end{{center}}" if title else ""
+    heading = rf"\begin{{center}}\LARGE {title}\end{{center}}\medskip" if title else ""
     return f"{preamble}\n\\begin{{document}}\n{heading}\n\n{body.strip()}\n\n\\end{{document}}\n"
 
 
@@ -58,14 +61,14 @@ def link_command(link: str | None) -> str:
 
 def code(text: str) -> str:
     """Typewriter text that may break after a separator, as long paths and partitions must."""
-    pieces = re.split(r"(?<=[/|;_])(?=\w)", text) if len(text) > 24 else [text]
+    pieces = re.split(r"(?<=[/|;_])(?=\w)|(?<=[.,:])(?=[A-Za-z])", text) if len(text) > 32 else [text]
     return r"\texttt{" + r"\allowbreak{}".join(map(escape, pieces)).replace("'", r"\textquotesingle{}") + "}"
 
 
-def graphic(path: str) -> str:
-    """An image at its own size, or as much smaller as the page needs."""
+def graphic(path: str, scale: float = 1) -> str:
+    """An image at this scale, or as much smaller as the page needs."""
     return (
-        rf"\sbox0{{\includegraphics{{{path}}}}}%" + "\n"
+        rf"\sbox0{{\includegraphics[scale={scale}]{{{path}}}}}%" + "\n"
         r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi"
     )
 
@@ -91,7 +94,7 @@ def _block(block: Block, attachments: Attachments | None) -> str:
         return ""
     return (
         "\\begin{figure}[H]\\centering\n"
-        f"{graphic(attachments.add(image(block, 'pdf'), 'pdf'))}\n"
+        f"{graphic(attachments.add(image(block, 'pdf'), 'pdf'), _FIGURE_SCALE)}\n"
         f"\\caption{{{escape(block.caption)}}}\n\\end{{figure}}"
     )
 
@@ -105,6 +108,8 @@ def _text(text: Text) -> str:
 
 
 def _span(span: Span) -> str:
+    if span.text != span.text.lstrip():  # A colour would swallow the space.
+        return " " + _span(replace(span, text=span.text.lstrip()))
     markup = code(span.text) if span.style == "code" else escape(span.text)
     if span.style == "changed":  # It must show on paper too.
         markup = rf"\textbf{{{markup}}}"

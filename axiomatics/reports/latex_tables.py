@@ -62,7 +62,7 @@ def _spare(columns: Sequence[_Column]) -> int:
     return _LINE + _GAP - sum(column.least + _GAP for column in columns)
 
 
-def _layout(columns: Sequence[_Column]) -> str:
+def _layout(columns: Sequence[_Column], fixed: bool) -> str:
     """The column specification. Spare room goes first to the columns that need little of it."""
     widths, spare = [column.least for column in columns], _spare(columns)
     needy = sorted(range(len(columns)), key=lambda i: columns[i].natural - widths[i])
@@ -72,7 +72,7 @@ def _layout(columns: Sequence[_Column]) -> str:
         spare -= share
     return "".join(
         column.side
-        if width >= column.natural
+        if width >= column.natural and not fixed
         else rf">{{{_SIDES[column.side]}\arraybackslash}}p{{{width / _LINE:.3f}\linewidth}}"
         for column, width in zip(columns, widths)
     )
@@ -84,7 +84,8 @@ def _panel(columns: Sequence[_Column], caption: str) -> str:
         re.sub(r"^\*", "{}*", " & ".join(cell.markup for cell in row)) + r" \\"
         for row in zip(*(column.cells for column in columns))
     )
-    layout = f"{{@{{}}{_layout(columns)}@{{}}}}"
+    # Unless its widths are fixed, a long table lines up with its heading only on a second run of pdflatex.
+    layout = f"{{@{{}}{_layout(columns, fixed=len(body) > _ROWS)}@{{}}}}"
     size = r"\small\setlength{\tabcolsep}{4.5pt}"
     top = [r"\toprule", head, r"\midrule"]
     if len(body) > _ROWS:
