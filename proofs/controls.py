@@ -1,11 +1,14 @@
 """No impossibility theorem here is vacuous: drop any one of its axioms, and real code satisfies the rest."""
 
-from axiomatics.proofs.derived_measures import totality
-
 from axiomatics import measure
 from axiomatics.axioms import functions, measures
 from axiomatics.axioms.functions import consistency, refinement_consistency, scale_invariance
-from axiomatics.catalog.functions import single_linkage, single_linkage_scale, single_linkage_threshold
+from axiomatics.catalog.functions import (
+    single_linkage,
+    single_linkage_scale,
+    single_linkage_threshold,
+    sum_of_pairs,
+)
 from axiomatics.catalog.measures import dunn
 from axiomatics.cli.prove import main
 from axiomatics.logic import theorem
@@ -43,12 +46,18 @@ def refinement_impossibility(proof):
 
 @theorem(n=range(4, 6))
 def preference(proof):
-    """Measures that score every non-trivial partition can be rich, or prefer refinements or coarsenings."""
+    """A measure can be rich, or prefer refinements, or prefer coarsenings."""
     return proof.collect(
-        proof.holds(dunn, totality, measures.richness),
-        proof.holds(more_clusters, totality, measures.refinement_preferring),
-        proof.holds(fewer_clusters, totality, measures.coarsening_preferring),
+        proof.holds(dunn, measures.richness),
+        proof.holds(more_clusters, measures.refinement_preferring),
+        proof.holds(fewer_clusters, measures.coarsening_preferring),
     )
+
+
+@theorem(n=range(3, 5))
+def antichain_range(proof):
+    """The catalogue's sum-of-pairs is scale-invariant and consistent, as `characterization` says."""
+    return proof.holds(sum_of_pairs, scale_invariance, consistency)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from axiomatics.axioms import (
 from axiomatics.axioms import functions as of_functions
 from axiomatics.axioms.measures import consistency, richness, strict_richness
 from axiomatics.catalog import measures
-from axiomatics.catalog.terms import mean, within
+from axiomatics.catalog.terms import between, mean, within
 from axiomatics.cli.prove import main
 from axiomatics.logic import about, literal, m, ratio, satisfies, theorem
 
@@ -38,7 +38,7 @@ def own_centre(p, x, g, h):
 
 
 @theorem(n=3)
-def nearest_centre_is_own(proof):
+def nearest_centre_is_not_own(proof):
     """False: a point's nearest centre is the one in its own cluster."""
     claim = forall(
         DISTANCE, PARTITION, POINT, POINT, POINT,
@@ -63,7 +63,7 @@ def nearest_centre_repaired(proof):
 
 
 @theorem(n=3)
-def relative_margin_is_consistent(proof):
+def relative_margin_is_not_consistent(proof):
     """False: relative margin, as nearest centre / second nearest, is consistent."""
     return inconsistent(proof, measures.relative_margin, "0,1|2", (3, 1, 2), (3, 4, 2))
 
@@ -75,7 +75,7 @@ def relative_margin_repaired(proof):
 
 
 @theorem(n=4)
-def every_partition_scores_a_tenth(proof):
+def not_every_partition_scores_a_tenth(proof):
     """False: with distances 1 within a partition and 10 between, every non-trivial partition scores 1/10."""
     d = Distances.planted(Partition.parse("0,1|2|3"), 1, 10)
     claim = forall(PARTITION, lambda q: implies(~trivial(q), m(literal(d), q) == 0.1))
@@ -112,7 +112,7 @@ def additive_margin_clipped(d, clusters):
 
 
 @theorem(n=3)
-def additive_margin_is_consistent(proof):
+def additive_margin_is_not_consistent(proof):
     """False: additive margin is consistent, with the least or the greatest over representative sets."""
     greatest = widest(measures.nearest_two, "additive-margin-max")
     return proof.collect(
@@ -122,12 +122,23 @@ def additive_margin_is_consistent(proof):
 
 
 @theorem(n=4)
-def additive_margin_own_is_consistent(proof):
+def additive_margin_own_is_not_consistent(proof):
     """False: either becomes consistent when measured from each point's own centre."""
     greatest = widest(measures.own_and_other, "additive-margin-own-max")
     return proof.collect(
         inconsistent(proof, measures.additive_margin_own, "0,1,2|3", (4, 7, 5, 6, 3, 1), (2, 7, 5, 6, 3, 1)),
         inconsistent(proof, greatest, "0,1,2|3", (7, 4, 1, 6, 3, 2), (5, 4, 1, 6, 3, 2)),
+    )
+
+
+@theorem(n=5, metrics=True)
+def additive_margin_own_fails_among_metrics(proof):
+    """False: the triangle inequality rescues them."""
+    greatest = widest(measures.own_and_other, "additive-margin-own-max")
+    d, e = (6, 5, 4, 9, 8, 11, 1, 2, 3), (14, 6, 7, 15, 9, 5, 8, 10, 13)
+    return proof.collect(
+        inconsistent(proof, measures.additive_margin_own, "0,1,2|3,4", (10, *d), (7, *d)),
+        inconsistent(proof, greatest, "0,1,2|3,4", (12, *e), (11, *e)),
     )
 
 
@@ -137,11 +148,36 @@ def additive_margin_repaired(proof):
     return proof.holds(additive_margin_clipped, *measure_axioms.FOUR)
 
 
+# Weakest link
+
+
+@measure("lower", name="weakest-link-any-path")
+def weakest_link_any_path(d, clusters):
+    """Weakest link, with paths that may leave their cluster."""
+    points = range(len(d))
+    path = {(i, j): d[i, j] for i in points for j in points}
+    for via, i, j in product(points, repeat=3):
+        path[i, j] = min(path[i, j], max(path[i, via], path[via, j]))
+    return max(within(path, clusters)) / min(between(d, clusters))
+
+
+@theorem(n=3)
+def paths_may_not_leave_the_cluster(proof):
+    """False: weakest link is consistent when its paths may pass through any point."""
+    return inconsistent(proof, weakest_link_any_path, "0,1|2", (4, 2, 3), (4, 2, 5))
+
+
+@theorem(n=range(3, 5))
+def paths_repaired(proof):
+    """Repair: it is when they stay inside the cluster."""
+    return proof.holds(measures.weakest_link, consistency)
+
+
 # Kleinberg's theorems
 
 
 @theorem(n=2)
-def a_refinement_is_distinct(proof):
+def a_refinement_need_not_differ(proof):
     """False: a refinement of a partition is another partition."""
     claim = forall(PARTITION, PARTITION, lambda p, q: implies(refines(p, q), p != q))
     return proof.have(~claim, witness=("0,1", "0,1"), why="every partition refines itself")
@@ -167,8 +203,8 @@ def moving_ties(d):
 
 
 @theorem(n=3)
-def the_minimiser_is_unique(proof):
-    """False: after a transformation the old output is the only minimiser, so any sum-of-pairs is consistent."""
+def the_minimiser_is_not_unique(proof):
+    """False: after a transformation the old output is the only minimiser, whatever breaks ties."""
     d, e = (1, 1, 1), (1, 1, 2)
     outputs = proof.replay(moving_ties, d), proof.replay(moving_ties, e)
     return proof.have(~satisfies(moving_ties, of_functions.consistency), *outputs, witness=(d, e))
@@ -181,7 +217,7 @@ def minimiser_repaired(proof):
 
 
 @theorem(n=2)
-def weak_consistency_always_suffices(proof):
+def weak_consistency_fails_on_two_points(proof):
     """False at n = 2: some function is scale-invariant, rich and weakly consistent."""
     return weak_consistency.not_on_two_points(proof)
 
@@ -202,7 +238,7 @@ def best_silhouette(d):
 
 
 @theorem(n=4)
-def a_consistent_measure_has_a_consistent_optimiser(proof):
+def the_optimiser_is_not_consistent(proof):
     """False: the function that optimises a consistent measure is at least weakly consistent."""
     d, e = (4, 5, 5, 7, 4, 7), (4, 5, 5, 7, 3, 7)
     outputs = proof.replay(best_silhouette, d), proof.replay(best_silhouette, e)
@@ -223,8 +259,8 @@ def optimiser_repaired(proof):
 
 
 @theorem(n=3)
-def preferring_refinements_always_excludes_richness(proof):
-    """False at n = 3: no two non-trivial partitions are comparable, and a normalised loss is strictly rich."""
+def preference_is_empty_on_three_points(proof):
+    """False at n = 3: preferring refinements excludes richness. No non-trivial partition refines another."""
 
     def incomparable(p, q):
         return implies(~trivial(p) & ~trivial(q) & refines(p, q), p == q)

@@ -31,11 +31,14 @@ def command(
     json: Json = False,
 ) -> Report:
     """Run proof scripts, and check every step."""
+    from axiomatics.core.files import make_folder
     from axiomatics.logic import prove
     from axiomatics.reports.terminal import progress
     from axiomatics.reports.theorems import report, write_smtlib
 
     sizes = None if n is None else parse_range(n, "--n")
+    if smtlib is not None:
+        make_folder(smtlib)
     with progress("proving") as update:
         results = prove(
             *scripts or (), n=sizes, solver=solver.strip().lower(), timeout=timeout, jobs=jobs, update=update

@@ -52,7 +52,7 @@ class Contradiction(Displayed):
     def distances(
         self, finer_pair: tuple[object, object] = (2, 4), coarser_pair: tuple[object, object] = (2, 4)
     ) -> tuple[Distances, Distances]:
-        """Given forcing pairs: a d that forces the coarser partition, and a multiple that forces the finer."""
+        """From forcing pairs: a d that forces the coarser partition, and a multiple that forces the finer."""
         (a0, b0), (a1, b1) = (map(exact, pair) for pair in (finer_pair, coarser_pair))
         if not (0 < a0 < b0 and 0 < a1 < b1):
             raise InputError("a forcing pair is two numbers with 0 < a < b")

@@ -1,11 +1,13 @@
-"""Facts from `check` and from replays: each is established here, and put into the formula that it justifies."""
+"""Facts from `check` and from replays: each is established here, and turned into a formula."""
 
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import Sort, Term
 from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
+from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Result, Verdict
 from axiomatics.logic.kernel import Setting, StepFailed
 from axiomatics.logic.words import about, f, literal, m, satisfies, term_of, title
@@ -42,10 +44,26 @@ def _witness(result: Result) -> str:
     return f", with {'; '.join(shown)}" if shown else ""
 
 
+def _exactly(candidate: Candidate, d: Distances, partition: Partition | None) -> Any:
+    """The output or score. One that was rounded, or may differ next time, is no fact."""
+    from axiomatics.checking.subject import Call, Crash, Subject, Unsure
+
+    subject = Subject(candidate)
+    try:
+        outcome = subject.outcome(Call(d, partition))
+    except Crash as crash:
+        raise InputError(f"on {d}, {title(candidate)} {crash}") from None
+    except Unsure:
+        raise InputError(f"{title(candidate)} takes only floats, and {d} is not exact in them") from None
+    if subject.erratic:
+        raise InputError(f"{title(candidate)} is random or keeps state, so a replay of it shows nothing")
+    if subject.inexact and partition is not None:
+        raise InputError(f"{title(candidate)} rounds its score, so the exact value is not known. Use fails.")
+    return outcome
+
+
 def replayed(candidate: Candidate, d: object, partition: object, n: int | None) -> tuple[Term, str]:
     """The candidate's output or score on concrete input, as a formula and in words."""
-    from axiomatics.checking.subject import Subject
-
     if (partition is None) != (candidate.kind is Kind.FUNCTION):
         raise InputError("a function is replayed on distances, and a measure on distances and a partition")
     d = term_of(d, Sort.DISTANCE)
@@ -53,10 +71,10 @@ def replayed(candidate: Candidate, d: object, partition: object, n: int | None) 
     if any(given.op != "literal" or given.value.n != n for given in inputs):
         raise InputError("a replay needs a theorem at a fixed n, and concrete input on that many points")
     if partition is None:
-        output = Subject(candidate).output(d.value)
+        output = _exactly(candidate, d.value, None)
         return about(candidate, f(d) == literal(output)), f"{title(candidate)} gives {output} on {d.value}"
     p = inputs[1]
-    score = None if p.value.trivial else Subject(candidate).score(d.value, p.value)
+    score = None if p.value.trivial else _exactly(candidate, d.value, p.value)
     if score is None:
         return about(candidate, ~m.defined(d, p)), f"{title(candidate)} does not score {p.value} on {d.value}"
     merit = score if candidate.better == "higher" else -score

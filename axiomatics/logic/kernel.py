@@ -111,6 +111,13 @@ class _Content:
 _PROVED: WeakKeyDictionary[Theorem, _Content] = WeakKeyDictionary()
 
 
+def _theorem(setting: Setting, formula: Term, assumes: Iterable[Assumption] = ()) -> Theorem:
+    """Not a method, so that a script which holds a Kernel holds the rules and nothing else."""
+    theorem = object.__new__(Theorem)
+    _PROVED[theorem] = _Content(formula, tuple(assumes), setting)
+    return theorem
+
+
 def _content(theorem: object) -> _Content:
     if type(theorem) is not Theorem or theorem not in _PROVED:
         shown = written(theorem) if isinstance(theorem, Term) else type(theorem).__name__
@@ -126,6 +133,7 @@ class StepFailed(Exception):
         self.claim, self.decision = claim, decision
 
 
+@final
 @dataclass(frozen=True, eq=False)
 class Kernel:
     """The rules, in one setting."""
@@ -145,7 +153,8 @@ class Kernel:
                 text += f": {written(what.formula)}"
         else:
             formula, source = expect(what, Sort.TRUTH), Source.HYPOTHESIS
-        return self._theorem(formula, [Assumption(source, text or written(formula), formula)])
+            text = f"{text}, that is, {written(formula)}" if text else written(formula)
+        return _theorem(self.setting, formula, [Assumption(source, text, formula)])
 
     def outside(self, source: Source, text: str, formula: Term) -> Theorem:
         """A fact that sympy, `check` or a replay established. It stays among the assumptions for good."""
@@ -153,7 +162,7 @@ class Kernel:
             raise InputError(f"a fact from outside comes from sympy, check or replay, not from {source}")
         if free_variables(expect(formula, Sort.TRUTH)):
             raise InputError(f"a fact from outside has no free variable, but {written(formula)} has")
-        return self._theorem(formula, [Assumption(Source(source), text, formula)])
+        return _theorem(self.setting, formula, [Assumption(Source(source), text, formula)])
 
     def discharge(self, hypothesis: Theorem, theorem: Theorem) -> Theorem:
         """From A ⊢ A and A ⊢ B, infer ⊢ A → B."""
@@ -163,14 +172,14 @@ class Kernel:
         if own[0].source not in (Source.AXIOM, Source.HYPOTHESIS):
             raise InputError("a fact from outside cannot be discharged")
         rest = [other for other in self._assumptions([theorem]) if other is not own[0]]
-        return self._theorem(implies(hypothesis.formula, theorem.formula), rest)
+        return _theorem(self.setting, implies(hypothesis.formula, theorem.formula), rest)
 
     def detach(self, implication: Theorem, premise: Theorem) -> Theorem:
         """From A → B and A, infer B."""
         assumes, whole = self._assumptions([implication, premise]), implication.formula
         if whole.op != "implies" or structure(whole.args[0]) != structure(premise.formula):
             raise InputError(f"{written(premise.formula)} is not the premise of {written(whole)}")
-        return self._theorem(whole.args[1], assumes)
+        return _theorem(self.setting, whole.args[1], assumes)
 
     def instantiation(self, quantified: Term, values: Sequence[object]) -> Theorem:
         """⊢ (∀x: A(x)) → A(t), or ⊢ A(t) → ∃x: A(x); provided that t is of x's kind."""
@@ -179,8 +188,8 @@ class Kernel:
         body = substitute(quantified.args[0], dict(zip(quantified.value, terms)))
         guards = [g for x, term in zip(quantified.value, terms) for g in self._guards(term, x.sort)]
         if quantified.op == "exists":
-            return self._theorem(implies(all_of([*guards, body]) if guards else body, quantified))
-        return self._theorem(implies(quantified, implies(all_of(guards), body) if guards else body))
+            return _theorem(self.setting, implies(all_of([*guards, body]) if guards else body, quantified))
+        return _theorem(self.setting, implies(quantified, implies(all_of(guards), body) if guards else body))
 
     def choice(self, quantified: Term, names: Sequence[str]) -> tuple[tuple[Term, ...], Theorem]:
         """Fresh names c, with ⊢ (∃x: A(x)) → A(c), or ⊢ A(c) → ∀x: A(x)."""
@@ -188,7 +197,7 @@ class Kernel:
         fresh = tuple(Term("var", old.sort, value=str(name)) for old, name in zip(quantified.value, names))
         body = substitute(quantified.args[0], dict(zip(quantified.value, fresh)))
         sides = (quantified, body) if quantified.op == "exists" else (body, quantified)
-        return fresh, self._theorem(implies(*sides))
+        return fresh, _theorem(self.setting, implies(*sides))
 
     def distance_definition(self, entry: Callable[[Term, Term], object]) -> Theorem:
         """⊢ if `entry` is a distance function of the domain, some distance function has these entries."""
@@ -201,7 +210,7 @@ class Kernel:
         if self.setting.domain is Domain.METRIC:
             valid &= forall(POINT, POINT, POINT, triangle)
         there_is = exists(Sort.DISTANCE, lambda d: all_pairs(lambda i, j: d[i, j] == at(i, j)))
-        return self._theorem(implies(valid, there_is))
+        return _theorem(self.setting, implies(valid, there_is))
 
     def partition_definition(self, related: Callable[[Term, Term], object]) -> Theorem:
         """⊢ if `related` is an equivalence relation, it is "together" for some partition."""
@@ -212,7 +221,7 @@ class Kernel:
             & forall(POINT, POINT, POINT, lambda i, j, k: implies(at(i, j) & at(j, k), at(i, k)))
         )
         there_is = exists(Sort.PARTITION, lambda p: all_pairs(lambda i, j: together(p, i, j) == at(i, j)))
-        return self._theorem(implies(valid, there_is))
+        return _theorem(self.setting, implies(valid, there_is))
 
     def finiteness(self) -> Theorem:
         """The points are finitely many ⊢ each distance function lies between two positive bounds."""
@@ -223,7 +232,7 @@ class Kernel:
 
             return exists(Sort.POSITIVE, Sort.POSITIVE, between)
 
-        return self._theorem(forall(Sort.DISTANCE, bounded), [_FINITE])
+        return _theorem(self.setting, forall(Sort.DISTANCE, bounded), [_FINITE])
 
     def case_split(self, term: Term) -> Theorem:
         """⊢ the term is one of the points, counts, partitions, renamings or subsets that there are at n."""
@@ -241,7 +250,7 @@ class Kernel:
             raise InputError(f"a {sort.value} has infinitely many values, so there is no case split on it")
         one_of = connect("or", *(same(term, term_of(value, sort)) for value in values[sort]))
         guards = self._guards(term, sort)
-        return self._theorem(implies(all_of(guards), one_of) if guards else one_of)
+        return _theorem(self.setting, implies(all_of(guards), one_of) if guards else one_of)
 
     def follows(self, claim: Term, premises: Sequence[Theorem] = (), *, any_n: bool = False) -> Theorem:
         """The claim, if the solver finds the premises and its negation unsatisfiable.
@@ -255,7 +264,7 @@ class Kernel:
         if decision.verdict is not Verdict.PROVED:
             raise StepFailed(claim, decision)
         self.scripts.extend(decision.scripts)
-        return self._theorem(claim, assumes)
+        return _theorem(self.setting, claim, assumes)
 
     def _guards(self, term: Term, sort: Sort) -> list[Term]:
         """What must hold for the term to be something that a variable of this sort ranges over."""
@@ -271,7 +280,12 @@ class Kernel:
             return self._guards(term.args[0], Sort.POSITIVE) + self._guards(term.args[1], sort)
         if term.op in ("output", "renamed"):
             return [g for arg in term.args if arg.sort not in NUMBERS for g in self._guards(arg, arg.sort)]
-        if term.op == "literal" and n is not None and self._is_given(term.value, sort, n):
+        if (
+            term.op == "literal"
+            and term.sort is sort
+            and n is not None
+            and self._is_given(term.value, sort, n)
+        ):
             return []
         among = "metrics" if self.setting.domain is Domain.METRIC else "positive distances"
         raise InputError(f"{written(term)} is not a {sort.value} at n = {n or 'any'}, among {among}")
@@ -290,11 +304,6 @@ class Kernel:
         if any(content.setting != self.setting for content in contents):
             raise InputError("a theorem about another number of points, or another domain, cannot be used")
         return list(dict.fromkeys(assumption for content in contents for assumption in content.assumes))
-
-    def _theorem(self, formula: Term, assumes: Iterable[Assumption] = ()) -> Theorem:
-        theorem = object.__new__(Theorem)
-        _PROVED[theorem] = _Content(formula, tuple(assumes), self.setting)
-        return theorem
 
 
 _ZERO = expect(0, Sort.REAL)

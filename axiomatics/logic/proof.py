@@ -1,20 +1,20 @@
 """The steps in which proofs are written. Each goes through the kernel, and is recorded for the reader."""
 
-import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
-from axiomatics.axioms.language import POINT, POSITIVE, Axiom, exists
-from axiomatics.axioms.terms import NUMBERS, Sort, Term, expect
+from axiomatics.axioms.language import POINT, POSITIVE, Axiom, all_pairs, exists
+from axiomatics.axioms.terms import Sort, Term, expect
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
 from axiomatics.logic import evidence
 from axiomatics.logic.kernel import Kernel, Setting, Source, Theorem
-from axiomatics.logic.words import all_of, written
+from axiomatics.logic.references import caller, named_axiom, named_candidate
+from axiomatics.logic.sites import Site, existential_sites, universal_sites
+from axiomatics.logic.words import all_of, greatest, least, written
 from axiomatics.solvers.backends import Solver
 
 #: Above this n a definition is checked for any number of points, rather than for each triple of them.
@@ -34,11 +34,9 @@ class Step:
 
 
 def calling_line() -> str:
-    """The innermost line on the stack that belongs to a script, as `file.py:12`."""
-    frame = inspect.currentframe()
-    while frame and frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
-        frame = frame.f_back
-    return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}" if frame else ""
+    """The script's current line, as `file.py:12`."""
+    path, line = caller()
+    return f"{path.name}:{line}"
 
 
 class Proof:
@@ -62,8 +60,9 @@ class Proof:
         self._supposed: list[Theorem] = []
         self._goals: dict[Term, tuple[Theorem, int]] = {}
 
-    def assume(self, what: Axiom | Term, text: str = "") -> Theorem:
+    def assume(self, what: Axiom | Term | str, text: str = "") -> Theorem:
         """An axiom, or a closed hypothesis described by `text`. It stays among the theorem's assumptions."""
+        what = named_axiom(what) if isinstance(what, str) else what
         if what not in self._assumed:
             why = what.summary if isinstance(what, Axiom) else text
             self._assumed[what] = self._record("Assume", self.kernel.assume(what, text), why)
@@ -96,15 +95,17 @@ class Proof:
 
     def instance(self, theorem: Theorem, *values: object, which: int = 0, why: str = "") -> Theorem:
         """The theorem with its first (or `which`-th) fitting "for all" taken at these values."""
-        quantified, rebuild = self._find(theorem, "forall", values, which)
-        tie = self.kernel.instantiation(quantified, values)
-        return self._record("Then", self._replace(theorem, quantified, rebuild, tie), why, theorem)
+        found = universal_sites(_formula(theorem), list(map(_is_point, values)))
+        site = _chosen(found, which, theorem, f"'for all' over {len(values)} such")
+        tie = self.kernel.instantiation(site.quantified, values)
+        return self._record("Then", self._replace(theorem, site, tie), why, theorem)
 
     def obtain(self, theorem: Theorem, *names: str, which: int = 0, why: str = "") -> tuple[Any, ...]:
         """Name what the first (or `which`-th) "there is" gives: the names, then what holds of them."""
-        quantified, rebuild = self._find(theorem, "exists", names, which)
-        fresh, tie = self.kernel.choice(quantified, names)
-        fact = self._replace(theorem, quantified, rebuild, tie)
+        found = existential_sites(_formula(theorem), len(names))
+        site = _chosen(found, which, theorem, f"'there is' over {len(names)}")
+        fresh, tie = self.kernel.choice(site.quantified, names)
+        fact = self._replace(theorem, site, tie)
         return *fresh, self._record(f"Take {_declared(fresh)} with", fact, why, theorem)
 
     def fix(self, goal: Term, *names: str, why: str = "") -> tuple[Term, ...]:
@@ -144,9 +145,33 @@ class Proof:
 
     def bounds(self, d: Term, low: str, high: str, why: str = "") -> tuple[Any, ...]:
         """Name 0 < low < high between which d lies. This is how finiteness enters a proof."""
-        finite = self.kernel.finiteness()
-        there_are = self.kernel.detach(self.kernel.instantiation(finite.formula, [d]), finite)
-        return self.obtain(there_are, low, high, why=why or "the points are finitely many")
+        return self.obtain(self._bounded(d), low, high, why=why or "the points are finitely many")
+
+    def band(self, low: str, high: str, *things: object, why: str = "") -> tuple[Any, ...]:
+        """Name 0 < low < high, with some distance functions and positive numbers strictly between them."""
+        inside = [expect(thing, Sort.DISTANCE, POSITIVE, Sort.REAL) for thing in things]
+
+        def between(a: Term, b: Term, x: Term) -> Term:
+            if x.sort is Sort.DISTANCE:
+                return all_pairs(lambda i, j: (a < x[i, j]) & (x[i, j] < b))
+            return (a < x) & (x < b)
+
+        def there_are(some: Sequence[Term]) -> Term:
+            return exists(POSITIVE, POSITIVE, lambda a, b: all_of([a < b, *(between(a, b, x) for x in some)]))
+
+        def named(theorem: Theorem, *names: str) -> tuple[Any, ...]:
+            fresh, tie = self.kernel.choice(theorem.formula, names)
+            return *fresh, self.kernel.detach(tie, theorem)
+
+        # Widened for one thing at a time: the least of many values is a term of exponential size.
+        shown = self._follows(there_are([]), [self.kernel.instantiation(there_are([]), [1, 2])])
+        for count, x in enumerate(inside, 1):
+            a, b, *facts = named(shown, low, high)
+            lower, upper, *more = named(self._bounded(x), "x", "y") if x.sort is Sort.DISTANCE else (x, x)
+            goal = there_are(inside[:count])
+            tie = self.kernel.instantiation(goal, [least(a, lower / 2), greatest(b, 2 * upper)])
+            shown = self._follows(goal, [*facts, *more, tie])
+        return self.obtain(shown, low, high, why=why)
 
     def points(self, *names: str) -> tuple[Any, ...]:
         """Name distinct points. With n open, the theorem then assumes that there are so many."""
@@ -174,22 +199,30 @@ class Proof:
         _, tie = self.kernel.choice(fact, [variable.value for variable in fact.value])
         return self._record("By the solver", self._follows(fact, [tie]), why)
 
-    def holds(self, candidate: Candidate, *axioms: Axiom, why: str = "") -> Theorem:
+    def holds(self, candidate: Candidate | str, *axioms: Axiom | str, why: str = "") -> Theorem:
         """The candidate satisfies these axioms at this n, as `check` proves."""
-        facts = [self._checked(candidate, axiom, True) for axiom in axioms]
+        found = named_candidate(candidate)
+        facts = [self._checked(found, axiom, True) for axiom in axioms]
         return self._record("By check", self._follows(all_of(f.formula for f in facts), facts), why)
 
-    def fails(self, candidate: Candidate, axiom: Axiom, why: str = "") -> Theorem:
+    def fails(self, candidate: Candidate | str, axiom: Axiom | str, why: str = "") -> Theorem:
         """The candidate does not satisfy the axiom at this n, as `check` shows."""
-        return self._record("By check", self._checked(candidate, axiom, False), why)
+        return self._record("By check", self._checked(named_candidate(candidate), axiom, False), why)
 
-    def replay(self, candidate: Candidate, d: object, partition: object = None, why: str = "") -> Theorem:
+    def replay(
+        self, candidate: Candidate | str, d: object, partition: object = None, why: str = ""
+    ) -> Theorem:
         """What the candidate gives on concrete distances (and a partition, for a measure), run exactly."""
         self._watch(self.steps, calling_line())
-        fact, text = evidence.replayed(candidate, d, partition, self.n)
+        fact, text = evidence.replayed(named_candidate(candidate), d, partition, self.n)
         return self._record("By replay", self.kernel.outside(Source.REPLAY, text, fact), why, text=text)
 
-    def _checked(self, candidate: Candidate, axiom: Axiom, holds: bool) -> Theorem:
+    def _bounded(self, d: Term) -> Theorem:
+        finite = self.kernel.finiteness()
+        return self.kernel.detach(self.kernel.instantiation(finite.formula, [d]), finite)
+
+    def _checked(self, candidate: Candidate, axiom: Axiom | str, holds: bool) -> Theorem:
+        axiom = named_axiom(axiom, candidate.kind)
         self._watch(self.steps, calling_line())
         fact, text = evidence.checked(candidate, axiom, holds, self.kernel.setting, self.kernel.seconds)
         return self.kernel.outside(Source.CHECK, text, fact)
@@ -206,35 +239,13 @@ class Proof:
         self._watch(self.steps, calling_line())
         return self.kernel.follows(claim, premises, any_n=any_n)
 
-    def _find(
-        self, theorem: Theorem, op: str, fillers: Sequence[object], which: int
-    ) -> tuple[Term, Callable[[Term], Term]]:
-        def fits(quantified: Term) -> bool:
-            return len(quantified.value) == len(fillers) and all(
-                (variable.sort is POINT) == _is_point(filler)
-                for variable, filler in zip(quantified.value, fillers)
-                if op == "forall" and variable.sort not in NUMBERS
-            )
-
-        if not isinstance(theorem, Theorem):
-            raise InputError(f"expected a theorem, but found {theorem!r}. Assume or prove it first.")
-        found = [site for site in _sites(theorem.formula, op, lambda new: new) if fits(site[0])]
-        if op == "exists":
-            found.sort(key=lambda site: all(variable.sort is POINT for variable in site[0].value))
-        if which not in range(len(found)):
-            kind = "'for all'" if op == "forall" else "'there is'"
-            raise InputError(f"{written(theorem.formula)} has no {kind} over {len(fillers)} such variable(s)")
-        return found[which]
-
-    def _replace(
-        self, theorem: Theorem, quantified: Term, rebuild: Callable[[Term], Term], tie: Theorem
-    ) -> Theorem:
+    def _replace(self, theorem: Theorem, site: Site, tie: Theorem) -> Theorem:
         """The theorem with the other side of the implication `tie` in the place of the quantified formula."""
         left, right = tie.formula.args
-        new = right if left is quantified else left
-        if rebuild(new) is new:
+        new = right if left is site.quantified else left
+        if site.replaced(new) is new:
             return self.kernel.detach(tie, theorem)
-        return self._follows(rebuild(new), [theorem, tie])
+        return self._follows(site.replaced(new), [theorem, tie])
 
     def _record(
         self, word: str, theorem: Theorem, why: str, *by: Theorem, text: str | None = None
@@ -247,29 +258,21 @@ class Proof:
         return theorem
 
 
+def _formula(theorem: Theorem) -> Term:
+    if not isinstance(theorem, Theorem):
+        raise InputError(f"expected a theorem, but found {theorem!r}. Assume or prove it first.")
+    return theorem.formula
+
+
+def _chosen(found: Sequence[Site], which: int, theorem: Theorem, wanted: str) -> Site:
+    if which not in range(len(found)):
+        raise InputError(f"{written(theorem.formula)} has no {wanted} variable(s)")
+    return found[which]
+
+
 def _is_point(value: object) -> bool:
     return isinstance(value, int) or (isinstance(value, Term) and value.sort is POINT)
 
 
 def _declared(variables: Sequence[Term]) -> str:
     return ", ".join(f"{x.value} > 0" if x.sort is POSITIVE else x.value for x in variables)
-
-
-def _sites(
-    formula: Term, op: str, rebuild: Callable[[Term], Term]
-) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
-    """The outermost quantifiers that act as `op`, each with the way to put another formula in its place."""
-    dual = "exists" if op == "forall" else "forall"
-    if formula.op == op:
-        yield formula, rebuild
-    elif formula.op == "named":
-        yield from _sites(formula.args[0], op, rebuild)
-    elif formula.op in ("and", "or", "not", "implies"):
-        for place, part in enumerate(formula.args):
-
-            def put(new: Term, place: int = place) -> Term:
-                args = (*formula.args[:place], new, *formula.args[place + 1 :])
-                return rebuild(Term(formula.op, Sort.TRUTH, args))
-
-            denied = formula.op == "not" or (formula.op == "implies" and place == 0)
-            yield from _sites(part, dual if denied else op, put)

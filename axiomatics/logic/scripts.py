@@ -188,4 +188,4 @@ def _failure(error: BaseException, argument: Argument, path: Path) -> Failure:
     if model is None:
         return Failure(place, error.decision.reason, written(error.claim))
     values = tuple((written(term), value) for term, value in model.values)
-    return Failure(place, "it does not follow from the facts it cites", written(error.claim), model.n, values)
+    return Failure(place, error.decision.reason, written(error.claim), model.n, values)

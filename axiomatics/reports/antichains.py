@@ -76,7 +76,7 @@ def _summary(family: Antichains, count: int | None) -> list[str | Span]:
 def range_report(answer: Realisation | Contradiction) -> Report:
     claim = "scale-invariant, consistent function has exactly this range."
     if isinstance(answer, Contradiction):
-        data = {"verdict": "impossible", "contradiction": _contradiction_fields(answer)}
+        data: dict[str, Any] = {"verdict": "impossible", "contradiction": _contradiction_fields(answer)}
         blocks = [Paragraph([verdict_span("impossible"), f": no {claim}"]), *_argument(answer)]
         return Report(data, blocks, ["impossible"])
     data = {

@@ -46,8 +46,9 @@ def step_list(steps: Sequence[Step]) -> Items:
     """The numbered lines of a proof."""
 
     def line(step: Step) -> Text:
-        remark = "; ".join(filter(None, (step.why, step.cites and f"by {', '.join(map(str, step.cites))}")))
-        formula = [" ", Span(step.text, "code")] if step.text else []
+        cited = f"by {', '.join(map(str, step.cites))}" if step.cites else ""
+        remark = "; ".join(filter(None, (step.why, cited)))
+        formula: list[str | Span] = [" ", Span(step.text, "code")] if step.text else []
         return [step.word, *formula, *([Span(f"  ({remark})", "faint")] if remark else [])]
 
     return Items([line(step) for step in steps], numbered=True)
@@ -108,7 +109,9 @@ def _theorem_blocks(theorem: TheoremResult) -> Iterator[Block]:
 
 
 def _failure_blocks(run: Run, failure: Failure) -> Iterator[Block]:
-    claim = [" The step claims ", Span(failure.claim, "code"), ", but"] if failure.claim else []
+    claim: list[str | Span] = (
+        [" The step claims ", Span(failure.claim, "code"), ", but"] if failure.claim else []
+    )
     place = f" at {failure.place}" if failure.place else ""
     reason = failure.reason if failure.reason.endswith(".") else f"{failure.reason}."
     yield Paragraph([verdict_span(run.verdict), f"{place} ({_where(run.setting)}):", *claim, f" {reason}"])

@@ -110,7 +110,9 @@ def replay(step: Translation, ask: Dialogue) -> Countermodel:
             ]
             values.append((term, Partition(firsts)))
         elif term.sort is Sort.POINT:
-            values.append((term, next(i for i in range(step.n) if value(step.spelled(i)) == value(name))))
+            values.append(
+                (term, next(i for i in range(step.n) if value(step.points.spelled(i)) == value(name)))
+            )
         elif term.op != "k" and term.sort in (*NUMBERS, Sort.TRUTH) and not _ranges(term, step):
             values.append((term, value(name)))
     return Countermodel(step.n, tuple(values))

@@ -16,6 +16,10 @@ COUNTERMODEL_SIZES = range(2, 7)
 #: problem with hundreds of independent cases than on its parts.
 ROW_BY_ROW = 10
 
+_UNOPENED = (
+    ". A step opens only the quantifiers over points: open the others first, with instance, obtain or fix"
+)
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -52,7 +56,8 @@ class Decider:
                 )
             if answer == "sat" and detail is Detail.FULL and n is not None:
                 try:
-                    return Decision(Verdict.REFUTED, countermodel=replay(step, ask))
+                    reason = "it does not follow from the facts it cites" + _UNOPENED * step.opaque
+                    return Decision(Verdict.REFUTED, countermodel=replay(step, ask), reason=reason)
                 except NotReplayed as failure:
                     return Decision(Verdict.UNKNOWN, reason=str(failure))
         reason = (

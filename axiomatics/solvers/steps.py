@@ -5,30 +5,32 @@ fails. Read each sort and symbol below in the obvious way, each atom as the trut
 formula, and each Skolem point as a counterexample where there is one. Then every assertion is true.
 Soundness asks no more: leaving a fact out can lose a proof, but cannot make one.
 
-Quantifiers over points are written out when n is fixed. Otherwise points are an uninterpreted sort, and
-such a quantifier is instantiated at the points that the step names. Any other quantified formula is an
-atom, which the kernel's rules tie to its instances.
+Quantifiers over points are left to `points`. Any other quantified formula is an atom, which the kernel's
+rules tie to its instances.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
 from enum import Enum
-from functools import cache
-from itertools import combinations, product
+from itertools import combinations
 
 from axiomatics.axioms.terms import NUMBERS, Sort, Term
 from axiomatics.core.errors import InputError
+from axiomatics.solvers.points import Point, Points, Sign
 from axiomatics.solvers.signature import Signature, both, either, equal, negation, number, plus
+from axiomatics.solvers.tables import (
+    Table,
+    equal_tables,
+    given_table,
+    is_metric,
+    is_trivial,
+    unknown_distances,
+    unknown_partition,
+)
 
-#: A numbered point, or the SMT-LIB term of an unknown one.
-Point = int | str
 Scope = Mapping[Term, Point]
-#: 1 where a formula is asserted, -1 where it is denied, 0 where it may be either.
-Sign = int
 
 _SORTS = {Sort.TRUTH: "Bool", **dict.fromkeys(NUMBERS, "Real")}
 _ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "div": "/", "lt": "<", "le": "<="}
-_ROUNDS, _MOST_INSTANCES = 3, 50_000
 
 
 class Unreadable(InputError):
@@ -47,40 +49,23 @@ def sort_name(sort: Sort) -> str:
     return _SORTS.get(sort) or sort.name.title()
 
 
-@dataclass(frozen=True)
-class Table:
-    """A distance function or a partition: its term, its number of points, and its entry at two points."""
-
-    name: str
-    sort: Sort
-    size: int | None
-    entry: Callable[[Point, Point], str]
-
-
-@dataclass
-class _Universal:
-    arity: int
-    body: Callable[..., str]
-    done: set[tuple[str, ...]]
-
-
 class Translation:
     """The assertions of one step."""
 
     def __init__(self, formulas: Sequence[Term], n: int | None, metric: bool, detail: Detail) -> None:
         self.n, self.signature = n, Signature(opaque_products=detail is Detail.LINEAR)
+        self.points = Points(n, self.signature)
         self.tables: dict[str, Table] = {}
         #: The unknown objects that the step speaks of, each with its term.
         self.unknowns: dict[str, Term] = {}
-        self._points: dict[str, None] = {}
-        self._universals: dict[str, _Universal] = {}
-        self._refutable: set[str] = set()
+        #: Whether a quantifier over anything but points was left as an atom.
+        self.opaque = False
         self._free: dict[Term, tuple[Term, ...]] = {}
         self._made: dict[Hashable, Table] = {}
         self.assertions = [self.formula(formula, {}, 1) for formula in formulas]
         if detail is Detail.FULL:
             self._add_background(metric)
-        self._instantiate()
+        self.points.instantiate()
 
     def formula(self, term: Term, scope: Scope, sign: Sign) -> str:
         args = term.args
@@ -105,7 +90,7 @@ class Translation:
             case "member":
                 return self._member(self.point(args[0], scope), args[1], scope)
             case "defined":
-                trivial = self._trivial(self.table(args[1], scope), -sign)
+                trivial = is_trivial(self.points, self.table(args[1], scope), -sign)
                 return both((self._measured("defined", term, scope, "Bool"), negation(trivial)))
             case "apply" | "var" if term.sort is Sort.TRUTH:
                 return self._unknown(term, scope)
@@ -149,7 +134,7 @@ class Translation:
         if term in scope:
             return scope[term]
         if term.sort is Sort.POINT and term.op == "var":
-            return self._new_point(self._unknown(term, scope))
+            return self.points.unknown(self._unknown(term, scope))
         if term.sort is Sort.POINT and term.op == "literal" and term.value in range(self.n or 0):
             return int(term.value)
         raise Unreadable(f"{term.value} is not a point {self._here}")
@@ -168,7 +153,7 @@ class Translation:
         if term.sort in NUMBERS:
             return self.real(term, scope)
         if term.sort is Sort.POINT:
-            return self.spelled(self.point(term, scope))
+            return self.points.spelled(self.point(term, scope))
         if term.sort in (Sort.DISTANCE, Sort.PARTITION):
             return self.table(term, scope).name
         if term.op == "var":
@@ -178,9 +163,6 @@ class Translation:
         if not fits or len(points) < 2 or len(points) != len(term.value):
             raise Unreadable(f"{term.value} is not a {term.sort.value} {self._here}")
         return self._literal(term)
-
-    def spelled(self, point: Point) -> str:
-        return point if isinstance(point, str) else self.signature.numbered_point(point, self.n or 0)
 
     @property
     def _here(self) -> str:
@@ -192,19 +174,17 @@ class Translation:
             raise Unreadable(f"a {sort.value} is neither a distance function nor a partition")
         match term.op:
             case "var":
-                return self._unknown_table(self._unknown(term, scope), sort, self.n)
+                name = self._unknown(term, scope)
+                if sort is Sort.DISTANCE:
+                    return unknown_distances(self.points, name)
+                return unknown_partition(self.points, name, self.n)
             case "output" if sort is Sort.PARTITION:
                 d = self.table(args[0], scope)
                 k = self.real(args[1] if args[1:] else Term("k", Sort.REAL, value=term.value), scope)
                 name = call(("f", term.value), "f", "Partition", (d.name, "Distance"), (k, "Real"))
-                return self._unknown_table(self._note(name, term), sort, d.size)
+                return unknown_partition(self.points, self._note(name, term), d.size)
             case "literal" if term.value.n == self.n:
-                value = term.value
-
-                def cell(i: int, j: int) -> str:
-                    return number(value[i, j]) if sort is Sort.DISTANCE else str(value.together(i, j)).lower()
-
-                return Table(self._literal(term), sort, self.n, lambda i, j: self._looked_up(cell, i, j))
+                return given_table(self.points, self._literal(term), term.value)
             case "scaled" if sort is Sort.DISTANCE:
                 factor, d = self.real(args[0], scope), self.table(args[1], scope)
                 name = call("scaled", "scaled", "Distance", (factor, "Real"), (d.name, "Distance"))
@@ -235,42 +215,15 @@ class Translation:
         if renaming.op == "literal" and isinstance(point, int):
             return renaming.value.index(point)
         call, by = self.signature.call, (self.name(renaming, {}), "Renaming")
-        former = call("former", "former", "Point", by, (self.spelled(point), "Point"))
-        self.signature.state(equal(call("new", "new", "Point", by, (former, "Point")), self.spelled(point)))
+        former = call("former", "former", "Point", by, (self.points.spelled(point), "Point"))
+        self.signature.state(
+            equal(call("new", "new", "Point", by, (former, "Point")), self.points.spelled(point))
+        )
         for old, new in enumerate(renaming.value if renaming.op == "literal" else ()):
-            self.signature.state(either((negation(self._same(point, new)), self._same(former, old))))
-        return self._new_point(former)
-
-    def _unknown_table(self, name: str, sort: Sort, size: int | None) -> Table:
-        call, state = self.signature.call, self.signature.state
-
-        @cache
-        def label(i: Point) -> str:
-            return call("cluster", "cluster", "Cluster", (name, "Partition"), (self.spelled(i), "Point"))
-
-        def at(*pair: Point) -> str:
-            return call("at", "at", "Real", (name, "Distance"), *((self.spelled(i), "Point") for i in pair))
-
-        def distance(i: Point, j: Point) -> str:
-            if i == j:
-                return "0.0"
-            i, j = sorted((i, j), key=str)
-            value, coincide = at(i, j), self._same(i, j)
-            state(either((coincide, f"(> {value} 0.0)")))
-            if coincide != "false":
-                state(both((equal(value, at(j, i)), either((negation(coincide), equal(value, "0.0"))))))
-            return value
-
-        entry = distance if sort is Sort.DISTANCE else lambda i, j: equal(label(i), label(j))
-        return Table(name, sort, size, cache(entry))
-
-    def _looked_up(self, cell: Callable[[int, int], str], i: Point, j: Point) -> str:
-        if isinstance(i, int) and isinstance(j, int):
-            return cell(i, j)
-        value = cell(0, 0)
-        for u, v in product(range(self.n or 0), repeat=2):
-            value = f"(ite {both((self._same(i, u), self._same(j, v)))} {cell(u, v)} {value})"
-        return value
+            self.signature.state(
+                either((negation(self.points.same(point, new)), self.points.same(former, old)))
+            )
+        return self.points.unknown(former)
 
     def _entry(self, args: Sequence[Term], scope: Scope, sort: Sort) -> str:
         table = self.table(args[0], scope)
@@ -307,58 +260,42 @@ class Translation:
     def _member(self, point: Point, subset: Term, scope: Scope) -> str:
         name = (self.name(subset, scope), "Subset")
         if subset.op == "literal":
-            return either(self._same(point, i) for i in subset.value)
+            return either(self.points.same(point, i) for i in subset.value)
 
         def inside(i: Point) -> str:
-            return self.signature.call("member", "member", "Bool", (self.spelled(i), "Point"), name)
+            return self.signature.call("member", "member", "Bool", (self.points.spelled(i), "Point"), name)
 
         def at_most_one(_: Sign, i: Point, j: Point) -> str:
-            return either((self._same(i, j), negation(both((inside(i), inside(j))))))
+            return either((self.points.same(i, j), negation(both((inside(i), inside(j))))))
 
-        self.signature.state(negation(self._every(("small", name), 2, self.n, at_most_one, -1)))
+        self.signature.state(negation(self.points.every(("small", name), 2, self.n, at_most_one, -1)))
         return inside(point)
-
-    def _same(self, i: Point, j: Point) -> str:
-        if isinstance(i, int) and isinstance(j, int):
-            return "true" if i == j else "false"
-        return equal(self.spelled(i), self.spelled(j))
 
     def _equal(self, x: Term, y: Term, scope: Scope, sign: Sign) -> str:
         if x.sort is Sort.POINT:
-            return self._same(self.point(x, scope), self.point(y, scope))
+            return self.points.same(self.point(x, scope), self.point(y, scope))
         if x.sort in (Sort.DISTANCE, Sort.PARTITION):
-            return self._equal_tables(self.table(x, scope), self.table(y, scope), sign)
+            one, other = self.table(x, scope), self.table(y, scope)
+            if one.size != other.size or one.sort is not other.sort:
+                raise Unreadable(f"two {x.sort.value}s are compared only if they have the same points")
+            return equal_tables(self.points, one, other, sign)
         whole = equal(self.name(x, scope), self.name(y, scope))
 
         def agree(_: Sign, i: Point) -> str:
             if x.sort is Sort.RENAMING:
-                return self._same(self._former(i, x), self._former(i, y))
+                return self.points.same(self._former(i, x), self._former(i, y))
             return equal(self._member(i, x, scope), self._member(i, y, scope))
 
         if x.sort in (Sort.RENAMING, Sort.SUBSET):
-            self.signature.state(equal(whole, self._every(whole, 1, self.n, agree, sign)))
+            self.signature.state(equal(whole, self.points.every(whole, 1, self.n, agree, sign)))
         return whole
-
-    def _equal_tables(self, x: Table, y: Table, sign: Sign) -> str:
-        if x.size != y.size or x.sort is not y.sort:
-            raise Unreadable(f"two {x.sort.value}s are compared only if they have the same points")
-        whole = equal(x.name, y.name)
-        pointwise = self._every(whole, 2, x.size, lambda _, i, j: equal(x.entry(i, j), y.entry(i, j)), sign)
-        self.signature.state(equal(whole, pointwise))
-        return whole
-
-    def _trivial(self, p: Table, sign: Sign) -> str:
-        def apart(_: Sign, i: Point, j: Point) -> str:
-            return either((self._same(i, j), negation(p.entry(i, j))))
-
-        one_cluster = self._every(("one", p.name), 2, p.size, lambda _, i, j: p.entry(i, j), sign)
-        return either((one_cluster, self._every(("apart", p.name), 2, p.size, apart, sign)))
 
     def _quantified(self, term: Term, scope: Scope, sign: Sign) -> str:
         over_points = all(variable.sort is Sort.POINT for variable in term.value)
         holes: list[tuple[str, str]] = []
         shape = None if over_points and self.n else self._shape(term, (), scope, holes)
         if not over_points:
+            self.opaque = True
             return self.signature.call(shape, "quantified", "Bool", *holes)
         flip = 1 if term.op == "forall" else -1
 
@@ -366,7 +303,7 @@ class Translation:
             text = self.formula(term.args[0], {**scope, **dict(zip(term.value, points))}, flip * sign)
             return text if flip == 1 else negation(text)
 
-        text = self._every((shape, *holes), len(term.value), self.n, body, flip * sign)
+        text = self.points.every((shape, *holes), len(term.value), self.n, body, flip * sign)
         return text if flip == 1 else negation(text)
 
     def _shape(
@@ -387,49 +324,13 @@ class Translation:
             bound, value = bound + value, tuple(variable.sort for variable in value)
         return term.op, value, tuple(self._shape(arg, bound, scope, holes) for arg in term.args)
 
-    def _every(
-        self, key: Hashable, arity: int, size: int | None, body: Callable[..., str], sign: Sign
-    ) -> str:
-        """`body(sign, *points)` holds at all points. Equal keys must mean equal formulas."""
-        if size is not None:
-            return both(body(sign, *points) for points in product(range(size), repeat=arity))
-        atom = self.signature.call(("every", key), "at_all_points", "Bool")
-        if sign >= 0:
-            self._universals.setdefault(atom, _Universal(arity, body, set()))
-        if sign <= 0 and atom not in self._refutable:
-            self._refutable.add(atom)
-            points = [self._new_point(self.signature.call((atom, i), "x", "Point")) for i in range(arity)]
-            self.signature.state(either((atom, negation(body(-1, *points)))))
-        return atom
-
     def _add_background(self, metric: bool) -> None:
         for x, y in combinations(list(self.tables.values()), 2):
             if (x.sort, x.size) == (y.sort, y.size):
-                self._equal_tables(x, y, 0 if self.n else -1)
+                equal_tables(self.points, x, y, 0 if self.n else -1)
         for name, term in list(self.unknowns.items()):
             if metric and term.sort is Sort.DISTANCE:
-
-                def triangle(_: Sign, i: Point, j: Point, k: Point, d: Table = self.tables[name]) -> str:
-                    return f"(<= {d.entry(i, k)} (+ {d.entry(i, j)} {d.entry(j, k)}))"
-
-                self.signature.state(self._every(("triangle", name), 3, self.n, triangle, 1))
-
-    def _instantiate(self) -> None:
-        """Instances can name new points, so this stops after a few rounds."""
-        for _ in range(_ROUNDS):
-            known = list(self._points) or [self.signature.call("any", "x", "Point")]
-            for atom, universal in list(self._universals.items()):
-                if len(known) ** universal.arity <= _MOST_INSTANCES:
-                    for points in product(known, repeat=universal.arity):
-                        if points not in universal.done:
-                            universal.done.add(points)
-                            self.signature.state(either((negation(atom), universal.body(1, *points))))
-
-    def _new_point(self, name: str) -> str:
-        if self.n and name not in self._points:
-            self.signature.state(either(self._same(name, i) for i in range(self.n)))
-        self._points[name] = None
-        return name
+                self.signature.state(is_metric(self.points, self.tables[name]))
 
     def _unknown(self, term: Term, scope: Scope) -> str:
         key, hint = (term, term.value) if term.op == "var" else (term.value, term.value.name)

@@ -1,0 +1,49 @@
+"""Axioms and candidates named as on the command line, from a proof script or for `explore`."""
+
+import inspect
+from collections.abc import Iterable
+from pathlib import Path
+
+from axiomatics.axioms.language import Axiom
+from axiomatics.axioms.registry import BUILT_IN, find_axiom
+from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.loading import load_reference
+
+
+def caller() -> tuple[Path, int]:
+    """The innermost file and line on the stack that belong to a script."""
+    frame = inspect.currentframe()
+    while frame and frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
+        frame = frame.f_back
+    return (Path(frame.f_code.co_filename), frame.f_lineno) if frame else (Path(), 0)
+
+
+def _beside_script(reference: str) -> str:
+    """A script must run from any folder, so a file beside it comes before one in the current folder."""
+    place, _, name = reference.rpartition(":")
+    beside = caller()[0].parent / place
+    return f"{beside}:{name}" if place.endswith(".py") and beside.is_file() else reference
+
+
+def kind_of(references: Iterable[str | Axiom]) -> Kind:
+    """Functions, unless one of the axioms is for measures alone."""
+    only_measures = BUILT_IN[Kind.MEASURE].keys() - BUILT_IN[Kind.FUNCTION].keys()
+    for reference in references:
+        found = load_reference(reference) if isinstance(reference, str) and ":" in reference else reference
+        if isinstance(found, Axiom) and found.kind is Kind.MEASURE:
+            return Kind.MEASURE
+        if isinstance(found, str) and found.strip().lower().replace("_", "-") in only_measures:
+            return Kind.MEASURE
+    return Kind.FUNCTION
+
+
+def named_axiom(reference: str | Axiom, kind: Kind | None = None) -> Axiom:
+    """The axiom with a built-in name, or at `file.py:name` or `module:name`."""
+    located = _beside_script(reference) if isinstance(reference, str) else reference
+    return find_axiom(located, kind or kind_of([located]))
+
+
+def named_candidate(reference: str | Candidate) -> Candidate:
+    from axiomatics.catalog import find_candidate
+
+    return find_candidate(_beside_script(reference) if isinstance(reference, str) else reference)

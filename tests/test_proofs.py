@@ -1,0 +1,224 @@
+"""The scripts that ship are proved, by two solvers, and fail when they are broken."""
+
+import json
+import subprocess
+import sys
+
+import cvc5
+import pytest
+import z3
+
+from axiomatics import InputError, Verdict
+from axiomatics.logic import prove
+from axiomatics.logic.scripts import shipped
+
+FOR_ALL_N = ["forcing", "antichain-range", "impossibility", "refinement-impossibility"]
+WITHOUT_CHECK = [*FOR_ALL_N, "scaling", "characterization", "stability-identities"]
+WITH_CHECK = sorted(set(shipped()) - set(WITHOUT_CHECK))
+
+
+def runs(result):
+    return [run for theorem in result.theorems for run in theorem.runs]
+
+
+def failures(result):
+    return [run.failure for run in runs(result) if run.failure]
+
+
+def script(tmp_path, body, name="mine.py"):
+    imports = "from axiomatics.axioms import *\nfrom axiomatics.logic import *\n"
+    (tmp_path / name).write_text(imports + body)
+    return tmp_path / name
+
+
+@pytest.mark.parametrize("solver", ["z3", "cvc5"])
+@pytest.mark.parametrize("name", WITHOUT_CHECK)
+def test_both_solvers_prove(name, solver):
+    (result,) = prove(name, solver=solver)
+    assert result.verdict is Verdict.PROVED, failures(result)
+    assert (result.scope == "all n") == (name != "characterization")
+
+
+@pytest.mark.parametrize("name", WITH_CHECK)
+def test_the_scripts_that_rest_on_check(name):
+    (result,) = prove(name, n=4 if name in ("controls", "derived-measures") else 3)
+    assert result.verdict is Verdict.PROVED, failures(result)
+    assert any(assumption.startswith("check: ") for assumption in result.assumes)
+
+
+def test_the_impossibility_theorem_lists_exactly_what_it_assumes(cli):
+    done = cli("prove", "impossibility", "--json")
+    (result,) = json.loads(done.stdout)["results"]
+    assert (done.returncode, result["verdict"], result["scope"]) == (0, "proved", "all n")
+    assert [assumption.split(",")[0] for assumption in result["assumes"]] == [
+        "consistency",
+        "scale-invariance",
+        "richness",
+        "hypothesis: n ≥ 2",
+        "finiteness: the set of points is finite",
+    ]
+    assert result["theorems"][0]["domains"] == ["positive", "metric"]
+
+
+@pytest.mark.parametrize("name", FOR_ALL_N)
+def test_written_out_over_n_points(name):
+    (result,) = prove(name, n=[2, 4])
+    assert (result.verdict, result.scope) == (Verdict.PROVED, [2, 4])
+
+
+def test_large_steps_go_row_by_row_and_still_notice_a_mistake(tmp_path):
+    source = shipped()["forcing"].read_text()
+    (tmp_path / "broken.py").write_text(source.replace("transformation(d, e,", "transformation(e, d,"))
+    whole, broken = prove("forcing", tmp_path / "broken.py", n=10)
+    assert (whole.verdict, broken.verdict) == (Verdict.PROVED, Verdict.REFUTED)
+
+
+#: A script, the n to run it at, a piece of it, and a wrong piece to put there.
+BREAKS = [
+    ("forcing", None, "(a < b) & forces", "(a > b) & forces"),
+    ("forcing", None, "fits, bounded, why", "fits, why"),
+    ("forcing", None, "consistency, forcing_pair", "inner_consistency as consistency, forcing_pair"),
+    ("antichain-range", None, "ratio(b0, a1)", "ratio(a0, a1)"),
+    ("antichain-range", None, "(epsilon < a1)", "(epsilon > a1)"),
+    ("antichain-range", None, ", proof.instance(invariant, d, alpha)", ""),
+    ("antichain-range", 3, "otherwise=b1", "otherwise=a1"),
+    ("impossibility", None, "equal, splits, joins,", "equal, splits,"),
+    ("impossibility", 3, "lambda i, j: True", "lambda i, j: i == j"),
+    ("refinement-impossibility", None, "[i, j] >= b", "[i, j] <= b"),
+    ("refinement-impossibility", None, "ratio(b, c)", "ratio(c, b)"),
+    ("refinement-impossibility", None, "        apart,\n", ""),
+    ("scaling", None, "* ε < a0", "* ε > a0"),
+    ("scaling", None, "(a0 < b0) & ", ""),
+    ("scaling", None, "== α * pair_sum", "== 2 * α * pair_sum"),
+    ("characterization", 3, "saving(p, i, j) >= saving", "saving(p, i, j) <= saving"),
+    ("characterization", 3, "tied, untied(proof, p, q)", "tied"),
+    ("characterization", 3, "proof.n**2", "2"),
+    ("stability-identities", None, "w * (1 - π) + u * π", "w * π + u * π"),
+    ("stopping-conditions", 3, "rule = single_linkage\n", "rule = single_linkage_scale\n"),
+    ("near-richness", 3, "scale_invariance, near_richness,", "scale_invariance, richness,"),
+    ("weak-consistency", 2, "ratio(e[pair], d[pair])", "ratio(d[pair], e[pair])"),
+    ("weak-consistency", 2, "multiple, joins, splits", "joins, splits"),
+    ("measure-axioms", 3, "measures.relative_margin_own", "measures.relative_margin"),
+    ("controls", 3, "any_two(proof, consistency)", "any_two(proof, functions.richness)"),
+    ("derived-measures", 2, "(1, 1, 1, 1, 1, 2))", "(2, 1, 1, 1, 1, 2))"),
+    ("pitfalls", 2, "(3, 1, 2), (3, 4, 2)", "(3, 4, 2), (3, 1, 2)"),
+]
+
+
+@pytest.mark.parametrize(("name", "n", "right", "wrong"), BREAKS, ids=[row[0] for row in BREAKS])
+def test_a_broken_script_fails_at_one_of_its_lines(tmp_path, name, n, right, wrong):
+    source = shipped()[name].read_text()
+    assert right in source
+    source = source.replace(right, wrong)
+    if name in WITH_CHECK:  # The other theorems take long, and would show nothing.
+        parts = source.split("\n\n\n")
+        source = "\n\n\n".join(part for part in parts if wrong in part or not part.startswith("@theorem"))
+    (tmp_path / "broken.py").write_text(source)
+    (result,) = prove(tmp_path / "broken.py", n=n)
+    assert result.verdict is Verdict.REFUTED, failures(result)
+    assert all(failure.place.split(":")[1].isdigit() for failure in failures(result))
+
+
+def test_the_impossibility_proof_needs_two_points(tmp_path):
+    (tmp_path / "broken.py").write_text(
+        shipped()["impossibility"].read_text().replace(", two_points, ", ", ")
+    )
+    assert prove(tmp_path / "broken.py")[0].verdict is Verdict.UNKNOWN
+
+
+def test_a_wrong_step_shows_its_line_and_a_countermodel(cli, tmp_path):
+    body = """
+@theorem()
+def symmetric(proof):
+    goal = forall(PARTITION, PARTITION, lambda p, q: implies(refines(p, q), refines(q, p)))
+    p, q = proof.fix(goal, "p", "q")
+    back = proof.have(refines(q, p), proof.suppose(refines(p, q)))
+    return proof.conclude(goal, back)
+"""
+    done = cli("prove", script(tmp_path, body), "--json")
+    (result,) = json.loads(done.stdout)["results"]
+    assert done.returncode == 1 and result["reason"].startswith("mine.py:8:")
+    assert {x["term"]: x["value"] for x in result["countermodel"]["values"]} == {
+        "p": [[0], [1]],
+        "q": [[0, 1]],
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict", "reason"),
+    [
+        ("return FALSE", Verdict.ERROR, "must return a theorem"),
+        ("return Proof(3).assume(FALSE)", Verdict.ERROR, "another n"),
+        (
+            "return proof.suppose(proof.points('x')[0] != proof.points('y')[0])",
+            Verdict.ERROR,
+            "still supposes",
+        ),
+        ("return proof.points('x', 'y')[2]", Verdict.ERROR, "named inside its proof"),
+        ("return proof.holds('dunn', 'richness')", Verdict.ERROR, "one n at a time"),
+        ("raise SystemExit(0)", Verdict.ERROR, "SystemExit"),
+        ("while True: pass", Verdict.UNKNOWN, "not finished"),
+    ],
+)
+def test_a_script_that_ends_without_a_theorem(tmp_path, line, verdict, reason):
+    path = script(tmp_path, f"@theorem()\ndef claim(proof):\n    {line}\n")
+    (result,) = prove(path, timeout=0.3 if verdict is Verdict.UNKNOWN else 60)
+    assert result.verdict is verdict and reason in failures(result)[0].reason
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"n": 1}, "2 to 60"), ({"n": range(2, 10**9)}, "2 to 60"), ({"solver": "yices"}, "unknown solver")],
+)
+def test_bad_requests(options, message):
+    with pytest.raises(InputError, match=message):
+        prove("forcing", **options)
+
+
+def cvc5_answer(path):
+    terms = cvc5.TermManager()
+    solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
+    solver.setOption("strict-parsing", "true")
+    parser = cvc5.InputParser(solver, symbols)
+    parser.setFileInput(cvc5.InputLanguage.SMT_LIB_2_6, str(path))
+    replies = []
+    while not (command := parser.nextCommand()).isNull():
+        replies.append(command.invoke(solver, symbols))
+    return "".join(replies).strip()
+
+
+@pytest.mark.parametrize("options", [[], ["--n", "3"]])
+def test_each_smtlib_file_is_standard_and_unsat_by_itself(cli, tmp_path, options):
+    assert cli("prove", "impossibility", "characterization", "--smtlib", "steps", *options).returncode == 0
+    files = sorted((tmp_path / "steps").glob("*.smt2"))
+    assert len(files) > 40
+    for path in files:
+        solver = z3.Solver()
+        solver.from_file(str(path))
+        assert (solver.check(), cvc5_answer(path)) == (z3.unsat, "unsat"), path.name
+
+
+def test_the_steps_of_the_impossibility_proof_are_not_vacuous():
+    """Without its denied claim, each step but the contradiction itself is satisfiable."""
+    (result,) = prove("impossibility")
+    answers = []
+    for _, text in runs(result)[0].smtlib:
+        lines = text.splitlines()
+        del lines[next(i for i, line in enumerate(lines) if line.startswith("; Denied")) + 1]
+        solver = z3.Solver()
+        solver.from_string("\n".join(lines))
+        answers.append(solver.check())
+    assert answers == [z3.sat] * (len(answers) - 1) + [z3.unsat]
+
+
+def test_a_script_runs_by_itself(tmp_path):
+    command = [sys.executable, shipped()["forcing"], "--n", "3"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and "proved for n = 3" in done.stdout and "Suppose conforms" in done.stdout
+
+
+def test_the_manual(tmp_path, examples_in):
+    (tmp_path / "mine.py").write_text(examples_in("proofs.md"))
+    (result,) = prove(tmp_path / "mine.py")
+    assert (result.verdict, result.scope, result.assumes) == (Verdict.PROVED, "all n", ["consistency"])
+    exec(examples_in("antichains.md"), {})
