@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: notes demo test lint
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -15,6 +15,9 @@ demo: .venv/installed
 
 test: .venv/installed
 	$(BIN)/pytest -n 2
+
+notes: .venv/installed
+	cd docs/notes && for note in *.md; do ../../$(BIN)/axiomatics note $$note -o built/$$note || exit; done
 
 lint: .venv/installed
 	$(BIN)/ruff check .

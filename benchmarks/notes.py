@@ -15,7 +15,7 @@ TARGET = 2.0
 
 def build(note: Path, ending: str) -> tuple[float, list[bool]]:
     """The seconds that the whole command takes, and which blocks came from the cache."""
-    output = note.with_name(f"out.{ending}")
+    output = note.parent / "built" / f"{note.stem}.{ending}"
     command = [sys.executable, "-m", "axiomatics", "note", str(note), "-o", str(output), "--json"]
     start = perf_counter()
     done = subprocess.run(command, capture_output=True, check=True)
@@ -27,7 +27,8 @@ def main() -> None:
     print(f"{'note':18}{'commands':>9}{'first':>8}{'again':>8}{'ratio':>8}  target")
     for source in sorted(NOTES.glob("*.md")):
         with tempfile.TemporaryDirectory() as folder:
-            note = Path(shutil.copy(source, folder))
+            copy = shutil.copytree(NOTES, Path(folder, "notes"), ignore=shutil.ignore_patterns("built", ".*"))
+            note = copy / source.name
             first, blocks = build(note, "html")
             runs = [[build(note, ending) for _ in range(3)] for ending in ("html", "md", "tex")]
         again = max(median(seconds for seconds, _ in repeats) for repeats in runs)

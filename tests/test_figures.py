@@ -6,6 +6,7 @@ import pytest
 from matplotlib.colors import to_hex
 
 from axiomatics import Distances, InputError, Partition, Result, Verdict, Witness
+from axiomatics.cli.app import run
 from axiomatics.core.distances import Domain, edges
 from axiomatics.core.partitions import partitions
 from axiomatics.reports.figures import lattice_figure, save_figure, witness_figure
@@ -19,6 +20,12 @@ LINKAGE = Witness(Distances([5, 6, 8, 3, 4, 7]), Distances([5, 2, 8, 3, 4, 7]), 
 
 def refuted(witness, n=4):
     return Result("a $name_", {}, "consistency", n, Domain.POSITIVE, Verdict.REFUTED, witness=witness)
+
+
+class Placement(Distances):
+    def __init__(self, points):
+        super().__init__([Fraction(dist(points[i], points[j])) for i, j in edges(len(points))])
+        vars(self)["points"] = points
 
 
 def discs(axes):
@@ -42,6 +49,52 @@ def test_a_large_witness_is_a_matrix_with_the_change_boxed():
     for axes in witness_figure(refuted(witness, 8)).draw().axes:
         boxes = [tuple(path.vertices[:4].mean(axis=0)) for path in axes.collections[-1].get_paths()]
         assert sorted(boxes) == [(0, 1), (1, 0)]  # Points 0 and 2 come first, once sorted by cluster.
+
+
+@pytest.mark.parametrize("layout", ["draw", "draw_narrow"])
+def test_a_euclidean_witness_is_drawn_where_it_lies(layout):
+    before, after = [[0, 0], [1, 0], [0, 3], [4, 2]], [[0, 0], [1, 0], [0, 1], [4, 2]]
+    witness = Witness(Placement(before), Placement(after), P("0,1,2|3"), P("0,1|2,3"))
+    for axes, points in zip(
+        getattr(witness_figure(refuted(witness)), layout)().axes, (before, after), strict=True
+    ):
+        assert discs(axes).get_offsets().tolist() == points and axes.get_aspect() == 1
+        # Point 2 moves, but stays as far from point 3.
+        assert [line.get_xydata().tolist() for line in axes.lines] == [[points[i], points[2]] for i in (0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "start", "status"),
+    [
+        ("check relative-margin --axiom consistency --n 3", "a.svg", b"<?xml", 1),
+        ("prove impossibility", "a.pdf", b"%PDF", 0),
+        ("antichains --n 4 --maximal", "a.png", b"\x89PNG", 0),
+        ("antichains --range 0,1|2;0|1|2", "a.svg", b"<?xml", 0),
+    ],
+)
+def test_commands_write_their_figures_and_report_as_before(tmp_path, command, name, start, status):
+    report = run([*command.split(), "--figure", str(tmp_path / name)])
+    assert (tmp_path / name).read_bytes().startswith(start)
+    assert (report.status, report.data["figure"]) == (status, str(tmp_path / name))
+    assert len(list(report.blocks)) == len(list(run(command.split()).blocks)) + 1
+
+
+def test_a_command_says_when_it_has_nothing_to_draw(tmp_path):
+    report = run(["check", "dunn", "--axiom", "consistency", "--n", "3", "--figure", str(tmp_path / "a.svg")])
+    assert (report.status, report.data["figure"], list(tmp_path.iterdir())) == (0, None, [])
+    assert "was not written" in list(report.blocks)[-1].text
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("check nonesuch --figure a.gif", ".svg, .pdf or .png"),
+        ("antichains --n 8 --figure a.svg", "at most 7"),
+    ],
+)
+def test_a_figure_that_cannot_be_made_is_refused_first(command, cause):
+    with pytest.raises(InputError, match=cause):
+        run(command.split())
 
 
 def test_a_result_without_a_witness_cannot_be_drawn():
@@ -68,8 +121,6 @@ def test_the_lattice_highlights_its_members_and_says_if_they_are_no_antichain():
     assert {text.get_text() for text in texts if text.get_color() == "white"} == {"0,1|2", "0|1,2"}
     assert len(texts) == 5 and "no antichain" not in figure.caption
     assert "no antichain: 0|1|2 refines 0,1|2" in lattice_figure(3, [P("0,1|2"), P("0|1|2")]).caption
-    with pytest.raises(InputError, match="at most 7 points"):
-        lattice_figure(8)
 
 
 def test_the_pictures_of_the_proof_are_true_to_its_steps():

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from axiomatics import InputError
-from axiomatics.notes import cache, running
+from axiomatics.core import cache
+from axiomatics.notes import running
 from axiomatics.notes.building import build
 
 SPREAD = """\
@@ -15,6 +16,13 @@ from signs import SIGN
 @measure(better="higher", name="my-spread")
 def spread(d, clusters):
     return SIGN * d[0, 1]
+"""
+BOUNDED = """\
+from axiomatics.axioms import DISTANCE, PARTITION, axiom, forall, implies
+
+@axiom(of="measures")
+def bounded(m):
+    return forall(DISTANCE, PARTITION, lambda d, p: implies(m.defined(d, p), m(d, p) > 0))
 """
 NON_NEGATIVE = "--axiom non-negativity --n 3"
 
@@ -39,7 +47,7 @@ def test_a_false_claim_fails_with_its_line_and_evidence_and_keeps_the_output(cli
     done = cli("note", "note.md", "-o", "out.html")
     assert done.returncode == 1
     assert "note.md, line 3: the note claims proved, but the verdict is refuted" in done.stdout + done.stderr
-    assert "0,1|2" in done.stdout
+    assert "The partition" in done.stdout and "between" in done.stdout
     assert (tmp_path / "out.html").read_text() == "the last good output"
 
 
@@ -75,6 +83,30 @@ def test_a_change_in_the_notes_python_is_noticed(built):
     for sign, verdict in (("+1", "proved"), ("-1", "refuted")):
         code = SPREAD.replace("from signs import SIGN", f"SIGN = {sign}")
         assert built(block(code, "python") + check)[-1].outcome.verdicts == [verdict]
+
+
+def test_a_change_in_an_axioms_file_is_noticed(built, tmp_path):
+    text = block("check dunn --axiom mine.py:bounded --n 3")
+    for sign, verdict in ((">", "proved"), ("<", "refuted")):
+        (tmp_path / "mine.py").write_text(BOUNDED.replace(">", sign))
+        assert built(text)[0].outcome.verdicts == [verdict]
+
+
+def test_a_command_with_a_cache_of_its_own_is_run_afresh(built):
+    text = block("atlas dunn --axiom non-negativity --n 3", "axiomatics expect=proved expect.resumed=0")
+    assert [built(text, fresh=True)[0].objection for _ in range(2)] == [None, None]
+
+
+def test_details_and_figures_can_be_left_out_but_a_theorems_scope_cannot(built, tmp_path):
+    pages = []
+    for setting in ("", "figures=no", "details=no"):
+        built(block("prove forcing", f"axiomatics expect=proved {setting}"))
+        pages.append((tmp_path / "out.md").read_text())
+    assert [("![" in page, "Suppose" in page, "all n" in page) for page in pages] == [
+        (True, True, True),
+        (False, True, True),
+        (False, False, True),
+    ]
 
 
 def test_a_change_of_data_reruns_only_the_blocks_that_read_it(built, tmp_path):

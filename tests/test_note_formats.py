@@ -17,6 +17,7 @@ from axiomatics.reports.document import Paragraph, Span, Table
 
 CHROMIUM, PDFLATEX = shutil.which("chromium"), shutil.which("pdflatex")
 NOTES = Path(__file__).parents[1] / "docs" / "notes"
+OURS = ("impossibility", "measures", "new-index")
 NAME, COLUMN = "<script>a%b_c|d", "<script>e%f_g|h"
 AWKWARD = rf"""# Names & $\alpha$ at 100%
 
@@ -55,7 +56,7 @@ score data.csv --labels '{COLUMN}' --measure dunn
 
 def build_all(note):
     for ending in ("html", "md", "tex"):
-        checked = build(note, note.parent / "out" / f"note.{ending}")
+        checked = build(note, note.parent / "out" / f"{note.stem}.{ending}")
         assert [block.objection for block in checked if block.objection] == []
     return note.parent / "out"
 
@@ -173,8 +174,34 @@ def test_latex_sets_every_character_and_fits_wide_and_long_tables(tmp_path):
     assert_compiles(tmp_path / "page.tex")
 
 
-@pytest.mark.parametrize("name", ["impossibility", "measures", "new-index"])
-def test_our_own_notes_build_and_display(name, tmp_path):
-    out = build_all(Path(shutil.copy(NOTES / f"{name}.md", tmp_path)))
-    assert "as claimed" in assert_opens_cleanly(out / "note.html", tmp_path)
-    assert_compiles(out / "note.tex")
+@pytest.fixture(scope="module")
+def ours(tmp_path_factory):
+    """A copy of our notes with nothing built, and no cache."""
+    left_out = shutil.ignore_patterns("built", ".*")
+    return shutil.copytree(NOTES, tmp_path_factory.mktemp("ours") / "notes", ignore=left_out)
+
+
+@pytest.mark.parametrize("name", OURS)
+def test_our_notes_hold_and_their_built_copies_are_current(name, ours):
+    """Which counterexample is found, and the bytes of a figure, may vary with the libraries."""
+
+    def essence(page):
+        return re.findall(
+            r"^(?:axiomatics |\*\*Verdict|\*\*Checked|\| `.*\.(?:md|csv)` ).*", page, re.MULTILINE
+        )
+
+    fresh = (build_all(ours / f"{name}.md") / f"{name}.md").read_text()
+    kept = (NOTES / "built" / f"{name}.md").read_text()
+    assert len(essence(fresh)) > 10 and essence(kept) == essence(fresh), "Run `make notes`."
+    figures = re.findall(r"\]\((.*\.svg)\)", kept)
+    assert figures and all((NOTES / "built" / figure).exists() for figure in figures)
+
+
+@pytest.mark.parametrize("name", OURS)
+def test_our_notes_open_in_chromium(name, ours, tmp_path):
+    assert "as claimed" in assert_opens_cleanly(build_all(ours / f"{name}.md") / f"{name}.html", tmp_path)
+
+
+@pytest.mark.parametrize("name", OURS)
+def test_our_notes_compile(name, ours):
+    assert_compiles(build_all(ours / f"{name}.md") / f"{name}.tex")

@@ -56,6 +56,7 @@ def test_quoted_and_commented_blocks_do_not_run(written):
         ("```axiomatics proved\nlist\n```", "NAME=VALUE"),
         ("```axiomatics expect=proved expect=refuted\nlist\n```", "set twice"),
         ("```axoimatics expect=proved\nlist\n```", "would not be checked"),
+        ("```axiomatics details=maybe\nlist\n```", "details is yes or no"),
         ("```python expect=proved\n```", "unknown setting"),
         ("```axiomatics\nchek dunn\n```", "Did you mean 'check'"),
         ("```axiomatics\ncheck 'dunn\n```", "no closing quotation"),
@@ -138,3 +139,18 @@ def test_a_column_may_share_a_name_with_a_candidate():
 def test_text_in_a_formula_cannot_become_markup():
     markup = mathml(r"\text{<script>} \href{javascript:x}{y}", display=False)
     assert "&lt;script&gt;" in markup and "<script" not in markup and "javascript" not in markup
+
+
+@pytest.mark.parametrize(
+    ("text", "guarded"),
+    [
+        (r"Both $x_1$ and $\{y\}$.", r"Both $x_1$ and $`\{y\}`$."),
+        (r"$\operatorname*{mean}_i x$", r"$`\mathop{\mathrm{mean}}_i x`$"),
+        ("So\n$$\nx\n$$\nholds.", "So\n```math\nx\n```\nholds."),
+        ("> $$\n> a \\\\ b\n> $$", "> ```math\n> a \\\\ b\n> ```"),
+        (r"Already $`\{y\}`$.", r"Already $`\{y\}`$."),
+    ],
+)
+def test_formulas_are_guarded_from_githubs_markdown(written, tmp_path, text, guarded):
+    build(written(text), tmp_path / "out.md")
+    assert (tmp_path / "out.md").read_text().startswith(guarded + "\n")

@@ -45,7 +45,8 @@ def test_any_text_stays_text(render, text, style):
     span = Span(text, style)
     page = Parsed(render([Heading(span), Paragraph(span), Items([span]), Table([span], [[span]])]))
     assert page.texts == [text] * 5
-    assert page.tags <= {*"h2 p ul li div table thead tbody tr th td strong em code span".split(" ")}
+    table = {"div", "table", "thead", "tbody", "tr", "th", "td"}
+    assert page.tags <= {"h2", "p", "ul", "li", "strong", "em", "code", "span", *table}
 
 
 @pytest.mark.parametrize("render", [html.render, through_markdown])

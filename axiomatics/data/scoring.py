@@ -14,6 +14,7 @@ import numpy as np
 
 from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.core.candidates import Better, Candidate, Kind
+from axiomatics.core.display import Displayed
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.loading import load_reference
 from axiomatics.core.partitions import Partition
@@ -49,6 +50,12 @@ class Score:
     reason: str | None = None
 
 
+class Scores(dict[str, Score], Displayed):
+    """Each measure's score, by name, for a labelling into `k` clusters."""
+
+    k: int
+
+
 def score(
     data: Any,
     labels: Iterable[Any],
@@ -58,7 +65,7 @@ def score(
     params: Mapping[str, Any] | None = None,
     timeout: float = 60,
     progress: Callable[[int, int], None] | None = None,
-) -> dict[str, Score]:
+) -> Scores:
     """Each measure's score, by name. The default is every measure of the catalogue.
 
     `data` has one row a point, or with `distances` is a square or condensed matrix. `params` and
@@ -73,7 +80,8 @@ def score(
     if refusals and measures:
         raise InputError("; ".join(f"{name}: {why}" for name, why in refusals.items()))
     clustered = Clustered(space, np.array(partition.labels))
-    scores = {}
+    scores = Scores()
+    scores.k = partition.k
     for done, (name, measure) in enumerate(chosen.items()):
         if progress:
             progress(done, len(chosen))

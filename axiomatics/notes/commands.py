@@ -53,3 +53,9 @@ def resolved(arguments: Sequence[str], references: Mapping[str, str]) -> list[st
         words.append(references.get(word, word) if owner in _NAMING else word)
         owner = word if owner == name and word in valued else name
     return words
+
+
+def uncached(arguments: Sequence[str]) -> list[str]:
+    """The arguments with the command's own cache off, or the note's could not see what a result rests on."""
+    has_cache = any("--fresh" in parameter.opts for parameter in _commands()[arguments[0]].params)
+    return [arguments[0], *["--fresh"] * has_cache, *arguments[1:]]

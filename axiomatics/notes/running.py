@@ -17,7 +17,7 @@ from axiomatics.cli import app
 from axiomatics.core.cache import Stamps, Watch, stamp
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.loading import load_source
-from axiomatics.notes.commands import resolved
+from axiomatics.notes.commands import resolved, uncached
 from axiomatics.notes.source import Command, Note, NoteError, Script
 from axiomatics.reports import html, latex, markdown
 from axiomatics.reports.document import Block, Figure, Items, Report, Table
@@ -106,7 +106,7 @@ def _run(path: Path, scripts: Sequence[Script], step: Command | Script) -> Run:
     if isinstance(step, Script):
         report = Report({}, [_figure(namespace, step.figure, step.caption)] if step.figure else [])
     else:
-        given = app.run(resolved(step.arguments, _references(namespace)))
+        given = app.run(uncached(resolved(step.arguments, _references(namespace))))
         if isinstance(given, int):
             raise InputError("this command gave no report")
         report = given

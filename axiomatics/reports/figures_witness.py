@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import log
-from typing import TYPE_CHECKING, Any
+from itertools import combinations
+from math import dist, log
+from statistics import pvariance
+from typing import TYPE_CHECKING
 
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.errors import InputError
@@ -38,7 +40,7 @@ class _Side:
     name: str
     n: int
     d: Distances | None
-    points: Sequence[Sequence[Any]] | None
+    points: Sequence[Sequence[Fraction]] | None
     partition: Partition | None
     value: Fraction | None
 
@@ -47,15 +49,13 @@ class _Side:
         clusters = "" if self.partition is None else f"{self.partition}"
         if self.partition and len(clusters) > 24:
             clusters = f"{self.partition.k} clusters"
-        score = "" if self.value is None else f"score {_number(self.value, 13)}"
+        score = "" if self.value is None else f"score {_number(self.value, 11)}"
         return "\n".join(filter(None, (": ".join(filter(None, (self.name, clusters))), score)))
 
     def separation(self, i: int, j: int) -> Fraction | None:
         """The distance, or between points its square, which is exact."""
         if self.points:
-            return Fraction(
-                sum((Fraction(x) - Fraction(y)) ** 2 for x, y in zip(self.points[i], self.points[j]))
-            )
+            return sum(((x - y) ** 2 for x, y in zip(self.points[i], self.points[j])), Fraction(0))
         return self.d[i, j] if self.d else None
 
 
@@ -74,20 +74,20 @@ def witness_figure(result: Result) -> Figure:
 
 
 def _sides(w: Witness) -> list[_Side]:
-    points, points2 = getattr(w, "points", None), getattr(w, "points2", None)
+    placed = all(hasattr(d, "points") for d in (w.d, w.d2 or w.d))
 
-    def side(name: str, d: Distances | None, at: Any, p: Partition | None, value: Fraction | None) -> _Side:
-        return _Side(name, len(at) if at else d.n if d else p.n if p else 0, d, at, p, value)
+    def side(name: str, d: Distances | None, p: Partition | None, value: Fraction | None) -> _Side:
+        points = getattr(d, "points", None) if placed else None
+        return _Side(name, d.n if d else p.n if p else 0, d, points, p, value)
 
-    if w.d2 or points2 or w.partition2:
+    if w.d2 or w.partition2:
         # A measure scores one partition twice, and a function may be run twice on one input.
         kept = w.partition if w.value2 is not None else None
-        moved = (w.d2, points2) if w.d2 or points2 else (w.d, points)
         return [
-            side("before", w.d, points, w.partition, w.value),
-            side("after", *moved, w.partition2 or kept, w.value2),
+            side("before", w.d, w.partition, w.value),
+            side("after", w.d2 or w.d, w.partition2 or kept, w.value2),
         ]
-    only = side("", w.d, points, w.partition, w.value)
+    only = side("", w.d, w.partition, w.value)
     return [only] if only.n else []
 
 
@@ -96,8 +96,8 @@ def _legend(side: _Side, changed: Pairs) -> str:
         flat = len(side.points[0]) <= 2
         where = "in their true positions" if flat else "projected on the plane in which they spread most"
         return (
-            f"The points are {where}."
-            + " Dashes mark changed distances, and rings the old places." * bool(changed)
+            f"The points are {where}, on the scales shown."
+            + " Dashes mark changed distances, and any rings the old places." * bool(changed)
         )
     if side.d is None:
         return "No distances lead to this partition."
@@ -113,9 +113,11 @@ def _legend(side: _Side, changed: Pairs) -> str:
 
 def _draw(sides: Sequence[_Side], changed: Pairs, stacked: bool = False) -> "matplotlib.figure.Figure":
     first = sides[0]
-    on_a_line = first.points and len(first.points[0]) == 1
     rows, columns = (len(sides), 1) if stacked else (1, len(sides))
-    height = 1.7 if on_a_line else 1.1 if first.n == 2 and not first.points else 2.3 if first.n <= 4 else 3.2
+    if first.points:
+        height = (1.5 if len(first.points[0]) == 1 else 2.9) + 0.4 * (first.value is not None)
+    else:
+        height = 1.1 if first.n == 2 else 2.3 if first.n <= 4 else 3.2
     figure = marks.canvas(3.0 * columns, rows * height)
     panels = list(figure.subplots(rows, columns, squeeze=False).flat)
     if first.points:
@@ -212,16 +214,23 @@ def _draw_positions(panels: Sequence["Axes"], sides: Sequence[_Side], changed: P
     for axes, side, cloud in zip(panels, sides, clouds):
         frame = both if shared else cloud
         low, high = frame.min(axis=0), frame.max(axis=0)
-        margin = 0.16 * ((high - low).max() or 1)
-        axes.set(xlim=(low[0] - margin, high[0] + margin), ylim=(low[1] - margin, high[1] + margin))
-        axes.set_aspect("equal")
+        # The frame has one shape whatever the points are, and one scale in both directions.
+        shape = np.array([1, 0.8 if dimension > 1 else 0.25])
+        half = 0.64 * ((high - low) / shape).max() * shape
+        (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
+        axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
         axes.locator_params(nbins=5, integer=True)
         axes.tick_params(labelsize=8, colors=marks.GREY, left=dimension > 1, labelleft=dimension > 1)
+        axes.xaxis.offsetText.set_fontsize(8)
+        axes.yaxis.offsetText.set_fontsize(8)
         axes.spines[:].set_color(marks.FAINT)
         points = [(x, y) for x, y in cloud]
-        size = 14 if side.n <= 20 else 6
+        crowded = min(dist(p, q) for p, q in combinations(points, 2)) < (right - left) / 14
+        size = 6 if crowded or side.n > _WRITTEN else 14
+        if crowded and side.n <= _WRITTEN:
+            _number_beside(axes, points)
         if side.partition:
-            marks.shade_clusters(axes, points, side.partition, size * 1.7)
+            marks.shade_clusters(axes, points, side.partition, size + 10)
         marks.draw_points(axes, points, side.partition, size)
         for i, j in sorted(changed):
             width = 1.2 if len(changed) <= 15 else 0.3
@@ -233,6 +242,24 @@ def _draw_positions(panels: Sequence["Axes"], sides: Sequence[_Side], changed: P
             )
 
 
+def _number_beside(axes: "Axes", points: Sequence[marks.Point]) -> None:
+    """Numbers for discs too small to hold them. Neighbours have theirs on opposite sides."""
+    along = max((0, 1), key=lambda axis: pvariance([point[axis] for point in points]))
+    for place, point in enumerate(sorted(range(len(points)), key=lambda i: points[i][along])):
+        away = 10 if place % 2 else -10
+        offset = (away, 0) if along else (0, away)
+        axes.annotate(
+            str(point),
+            points[point],
+            offset,
+            textcoords="offset points",
+            size=8,
+            ha="center",
+            va="center",
+            zorder=5,
+        )
+
+
 def _number(x: Fraction, room: int) -> str:
     """The exact number if it fits in so many characters, else a rounding marked as one."""
-    return str(x) if len(str(x)) <= room else f"≈{float(x):.{max(room - 3, 2)}g}"
+    return str(x) if len(str(x)) <= room else f"≈{float(x):.{max(min(room - 3, 6), 2)}g}"

@@ -74,9 +74,7 @@ def _table(table: Table) -> str:
     align = table.align.ljust(len(table.header), "l")
 
     def row(cells: Sequence[Text], tag: str) -> str:
-        kinds = (
-            f"{letter} long" if len(plain(cell)) > _SHORT else letter for cell, letter in zip(cells, align)
-        )
+        kinds = (letter + _wrapping(plain(cell), tag) for cell, letter in zip(cells, align))
         marked = (f'<{tag} class="{kind}">{_text(cell)}</{tag}>' for cell, kind in zip(cells, kinds))
         return f"<tr>{''.join(marked)}</tr>\n"
 
@@ -87,6 +85,11 @@ def _table(table: Table) -> str:
         f'{caption}<div class="scroll" tabindex="0"><table>\n<thead>{row(table.header, "th")}</thead>\n'
         f"<tbody>\n{body}</tbody></table></div>"
     )
+
+
+def _wrapping(text: str, tag: str) -> str:
+    """A sentence may wrap, and so may a heading unless it is an equation such as n = 3."""
+    return " long" if len(text) > _SHORT else " words" * (tag == "th" and "=" not in text)
 
 
 def _text(text: Text) -> str:

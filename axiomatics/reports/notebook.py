@@ -1,6 +1,7 @@
 """Results in Jupyter: the tables and figures that the same result has in a note."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from axiomatics.core.results import Result
 from axiomatics.reports.document import Block, Figure
@@ -15,7 +16,7 @@ def _blocks(value: object) -> Iterable[Block]:
     """Each kind of result is imported only once the lighter ones are ruled out."""
     if isinstance(value, Figure):
         return [value]
-    listed = value if isinstance(value, list) else [value]
+    listed: list[Any] = value if isinstance(value, list) else [value]
     if all(isinstance(item, Result) for item in listed):
         from axiomatics.reports.results import result_blocks
 
@@ -31,6 +32,12 @@ def _blocks(value: object) -> Iterable[Block]:
         listed = [ScriptResult(value.name, value.statement, (value,))]
     if isinstance(listed[0], ScriptResult):
         return theorems.report(listed, steps=len(listed) == 1).blocks
+
+    from axiomatics.data.scoring import Scores
+    from axiomatics.reports.scores import score_blocks
+
+    if isinstance(value, Scores):
+        return score_blocks({"score": value}, {"score": value.k}, ())
 
     from axiomatics.reports.stability import stability_blocks
     from axiomatics.stability import Assessment

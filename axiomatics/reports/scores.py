@@ -26,7 +26,7 @@ def scores_report(
     n = len(next(iter(labellings.values())))
     data = {**each[0], "n": n, "columns": columns, "labelings": each, "notes": notes}
     failed = any(score.status is Status.ERROR for found in scores.values() for score in found.values())
-    return Report(data, list(_blocks(scores, sizes, notes)), status=2 if failed else 0)
+    return Report(data, list(score_blocks(scores, sizes, notes)), status=2 if failed else 0)
 
 
 def _fields(scores: Mapping[str, Score]) -> dict[str, Any]:
@@ -39,8 +39,9 @@ def _fields(scores: Mapping[str, Score]) -> dict[str, Any]:
     }
 
 
-def _blocks(scores: Scores, sizes: Mapping[str, int], notes: Sequence[str]) -> Iterator[Block]:
-    yield Paragraph(" ".join(notes))
+def score_blocks(scores: Scores, sizes: Mapping[str, int], notes: Sequence[str]) -> Iterator[Block]:
+    if notes:
+        yield Paragraph(" ".join(notes))
     rows: list[list[Text]] = []
     for measure in next(iter(scores.values())):
         row = [found[measure] for found in scores.values()]
