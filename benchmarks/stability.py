@@ -2,7 +2,8 @@
 
 Times are CPU seconds, workers included. Ours is the whole assessment, with Gap, the correlation similarity
 and the objects' scores. The loop only fits k-means to the samples, on one thread. It is timed on a part
-of them and scaled up, because all of Iris would take it many minutes.
+of them and scaled up, because all of Iris would take it many minutes. Gap and the correlation similarity
+need fits that the loop does not make, so the ratio is also given without them.
 """
 
 import os
@@ -49,19 +50,23 @@ def loop(points: np.ndarray, k: int, count: int, rng: np.random.Generator) -> tu
 
 
 def compare(name: str, points: np.ndarray, ks: range, null_sets: int, timed: int, target: int) -> None:
-    start = cpu_seconds()
-    assess(points, ks, starts=STARTS, samples=100, null_sets=null_sets, jobs=1)
-    ours = cpu_seconds() - start
+    def seconds(**extras: int) -> float:
+        start = cpu_seconds()
+        assess(points, ks, starts=STARTS, samples=100, null_sets=null_sets, jobs=1, **extras)
+        return cpu_seconds() - start
+
+    ours, same_fits = seconds(), seconds(pairs=0, references=0)
     rng = np.random.default_rng(0)
     sets = [(points, 1.0)]
     if null_sets:
         sets += [(null_region(points).draw(len(points), rng), null_sets / 4) for _ in range(4)]
     runs = [(*loop(data, k, timed, rng), weight) for data, weight in sets for k in ks]
-    theirs = sum(seconds * 101 * weight for seconds, _, weight in runs)
+    theirs = sum(pace * 101 * weight for pace, _, weight in runs)
     inertia = np.mean([ratio for _, ratio, _ in runs])
     print(
         f"{name}: {ours:.1f} s, scikit-learn {theirs:.1f} s, {theirs / ours:.1f} times faster "
-        f"(target {target}); mean inertia {inertia:.4f} of scikit-learn's"
+        f"(target {target}), {theirs / same_fits:.1f} on the same fits; "
+        f"mean inertia {inertia:.4f} of scikit-learn's"
     )
 
 

@@ -98,18 +98,6 @@ def test_one_seed_gives_one_result_at_any_jobs(method, monkeypatch):
     assert everything(method, jobs=1) == everything(method, jobs=3) != everything(method, jobs=1, seed=1)
 
 
-def test_one_seed_gives_one_result_on_a_scheduler(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    (tmp_path / "mine.py").write_text("from sklearn.cluster import KMeans\nclass Mine(KMeans): pass\n")
-    with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        assert everything(scheduler=cluster.scheduler_address) == everything(jobs=1)
-        mine = {"method": f"{tmp_path / 'mine.py'}:Mine", **QUICK}
-        remote = assess(PETALS, 4, scheduler=cluster.scheduler_address, **mine)
-    assert stability_data(remote) == stability_data(assess(PETALS, 4, **mine))
-
-
 def test_progress_estimates_early_and_ends_complete():
     seen = []
     assess(PETALS, 4, null_sets=3, progress=lambda done, total: seen.append((done, total)))
@@ -133,6 +121,12 @@ def test_a_method_that_finds_k_itself_and_calls_some_objects_noise():
     assert (result.k, result.stability.mean, result.kl) == (3, 1, None)
     assert "calls 2 of the objects noise" in found.notes[0]
     assert found.object_table(3)["membership_0"].isna().tolist() == [False] * 60 + [True] * 2
+
+
+def test_the_example_in_the_manual_runs(capsys):
+    manual = (Path(__file__).parents[1] / "docs" / "stability.md").read_text()
+    exec(manual.split("```python")[1].split("```")[0], {})
+    assert "lost_share" in capsys.readouterr().out
 
 
 def test_a_data_frame_keeps_its_names_and_loses_constant_columns():

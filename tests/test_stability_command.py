@@ -103,14 +103,17 @@ def test_awkward_data_are_explained_and_drawn_without_nan(tmp_path, points, opti
     np.save(tmp_path / "points.npy", points)
     report = run(["stability", str(tmp_path / "points.npy"), "--samples", "5", "--null-sets", "2", *options])
     text = text_of(report)
-    assert expected in text and "nan" not in text.lower()
+    assert expected in text and "nan" not in text.lower() and "-0.000" not in text
     json.dumps(report.data, allow_nan=False)
     assert all(block.draw().axes for block in report.blocks if isinstance(block, Figure))
 
 
-@pytest.mark.parametrize("target", ["flowers.csv", ".", "flowers.csv/scores.csv"])
-def test_an_output_that_would_lose_work_is_refused_first(flowers, target):
+@pytest.mark.parametrize(
+    ("option", "target"),
+    [("--csv", "flowers.csv"), ("--csv", "."), ("--csv", "flowers.csv/scores.csv"), ("--report", "r.pdf")],
+)
+def test_an_output_that_would_lose_work_is_refused_first(flowers, option, target):
     before = flowers.read_text()
     with pytest.raises(InputError, match="cannot write"):
-        run(["stability", str(flowers), "--k", "999", "--csv", str(flowers.parent / target)])
+        run(["stability", str(flowers), "--k", "999", option, str(flowers.parent / target)])
     assert flowers.read_text() == before

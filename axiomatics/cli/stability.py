@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, parse_params, parse_range
+from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Report
 
 
@@ -53,6 +54,8 @@ def command(
     from axiomatics.stability import assess
 
     ks = None if k is None else parse_range(k, "--k")
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"cannot write {report}: the report is a web page, so name an .html file")
     check_outputs(filter(None, (report, csv)), inputs=[data])
     points = read_points(data, [name.strip() for name in columns.split(",")] if columns else None)
     with progress("stability") as update:

@@ -33,10 +33,10 @@ def stability_blocks(assessment: Assessment, notes: Sequence[str] = (), every_k:
 
 def weakness(number: int, cluster: ClusterStability) -> str | None:
     """One sentence on why the cluster is weak, if it is."""
-    faults = [f"splits (cohesion {cluster.cohesion.mean:.3f})"] if cluster.splits else []
+    faults = [f"splits (cohesion {cluster.cohesion.mean:z.3f})"] if cluster.splits else []
     if others := cluster.merges_with:
         partners = [
-            f"with cluster {b} (isolation from it {cluster.isolation_from[b].mean:.3f})" for b in others
+            f"with cluster {b} (isolation from it {cluster.isolation_from[b].mean:z.3f})" for b in others
         ]
         faults.append(f"merges {_series(partners)}")
     return f"Cluster {number} {', and it '.join(faults)}." if faults else None

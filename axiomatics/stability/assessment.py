@@ -172,5 +172,5 @@ def _require_samples(experiment: Experiment, k: int | None, labels: np.ndarray) 
         raise InputError(
             f"k = {k or found} is too large: taking {experiment.ratio:g} of each cluster, rounded down, "
             f"leaves {sample_size(labels[labels >= 0], experiment.ratio)} of the {len(labels)} objects in a "
-            "sample. Use fewer clusters."
+            "sample. It takes fewer clusters or more objects."
         )

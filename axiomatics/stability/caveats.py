@@ -59,7 +59,7 @@ def on_partition(result: PartitionStability, null_sets: int, capped: bool) -> It
     if unseen := [c for c, cluster in enumerate(result.clusters) if cluster.sampled == 0]:
         yield (
             f"{at} {_clusters(unseen)} is too small to be sampled. Its measures are undefined, and the "
-            "partition's leave it out."
+            "partition's leave it out. A method that is given k must then split another cluster."
         )
     if lone := [c for c, cluster in enumerate(result.clusters) if cluster.sampled == 1]:
         yield f"{at} {_clusters(lone)} has one object in a sample, so its cohesion is undefined."

@@ -13,10 +13,9 @@ from typing import Any, TypeVar
 
 import distributed
 
-from axiomatics import __version__
 from axiomatics.core.errors import InputError
 from axiomatics.workers.forked import FORKING, Lost, run_forked
-from axiomatics.workers.parcels import Packer, Parcel
+from axiomatics.workers.parcels import VERSION, Packer, Parcel
 
 T = TypeVar("T")
 
@@ -25,8 +24,8 @@ CONNECT_SECONDS, WORKER_SECONDS = 5, 30
 
 
 def _run_parcel(parcel: Parcel, limit: float | None, retries: int) -> Any:
-    if parcel.version != __version__:
-        raise InputError(f"a dask worker has Axiomatics {__version__}, and this is {parcel.version}")
+    if parcel.version != VERSION:
+        raise InputError(f"a dask worker has {VERSION}, and this is {parcel.version}")
     # Libraries are imported once for all forks. The user's code stays out of the worker itself.
     with FORKING:
         for name in parcel.libraries:
@@ -53,7 +52,8 @@ def _connection(address: str) -> Iterator[distributed.Client]:
             try:
                 yield client
             except Exception:
-                if client.status == "running" and not client.scheduler_comm.closed():
+                stream = client.scheduler_comm
+                if client.status == "running" and stream is not None and not stream.closed():
                     raise
                 raise InputError(f"lost the connection to the dask scheduler at {address}") from None
     finally:

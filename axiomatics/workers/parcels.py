@@ -5,7 +5,9 @@ Their source travels too: the prover reads it, and some imports only happen when
 """
 
 import ast
+import dataclasses
 import linecache
+import marshal
 import pickle
 import sys
 import sysconfig
@@ -15,13 +17,16 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from axiomatics import __version__
 from axiomatics.core.errors import InputError
+
+#: Both ends need the same, because compiled code travels.
+VERSION = f"Axiomatics {__version__} on Python {sysconfig.get_python_version()}"
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Parcel:
     sources: dict[str, list[str]]
     #: The user's modules, by their paths below a folder on `sys.path`.
     files: dict[str, bytes]
-    version: str = __version__
+    version: str = VERSION
 
     def unpack(self, folder: Path) -> Callable[[], Any]:
         """The task. This changes what the process imports, so the process must serve no other task."""
@@ -65,6 +70,10 @@ class _Pickler(cloudpickle.Pickler):
         self.sources: dict[str, list[str]] = {}
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle drops the file's name, by which the source is found.
+            return marshal.loads, (marshal.dumps(value),)
+        if value is dataclasses.MISSING:  # A copy of it would count as a field's default.
+            return getattr, (dataclasses, "MISSING")
         reduced = super().reducer_override(value)
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
         if isinstance(home, str):
