@@ -11,35 +11,32 @@ from axiomatics import Candidate, measure
 from axiomatics.catalog.combinators import normalized
 from axiomatics.catalog.terms import Clusters, Matrix, across, between, k_means_loss, mean, medoid, within
 
-Margins = dict[int, tuple[Any, Any]]
+Margins = list[tuple[int, Any, Any]]
 
 
 def nearest_two(d: Matrix, clusters: Clusters, centres: tuple[int, ...]) -> Margins:
-    """Each point's distances to its nearest centre and to the second nearest."""
-    ranked = {i: sorted(d[i, g] for g in centres) for c in clusters for i in c}
-    return {i: (row[0], row[1]) for i, row in ranked.items()}
+    """Each point, with its distances to its nearest centre and to the second nearest."""
+    return [(i, *sorted(d[i, g] for g in centres)[:2]) for c in clusters for i in c]
 
 
 def own_and_other(d: Matrix, clusters: Clusters, centres: tuple[int, ...]) -> Margins:
-    """Each point's distances to its own centre and to the nearest other centre."""
-    return {
-        i: (d[i, own], min([d[i, g] for g in centres if g != own]))
+    """Each point, with its distances to its own centre and to the nearest other centre."""
+    return [
+        (i, d[i, own], min([d[i, g] for g in centres if g != own]))
         for own, c in zip(centres, clusters)
         for i in c
-    }
+    ]
 
 
 def relative(d: Matrix, clusters: Clusters, margins: Callable[..., Margins]) -> Any:
     return min(
-        mean([near / far for i, (near, far) in margins(d, clusters, centres).items() if i not in centres])
+        mean([near / far for i, near, far in margins(d, clusters, centres) if i not in centres])
         for centres in product(*clusters)
     )
 
 
 def additive(d: Matrix, clusters: Clusters, margins: Callable[..., Margins]) -> Any:
-    gap = min(
-        mean([far - near for near, far in margins(d, clusters, g).values()]) for g in product(*clusters)
-    )
+    gap = min(mean([far - near for _, near, far in margins(d, clusters, g)]) for g in product(*clusters))
     return gap / mean(within(d, clusters))
 
 
@@ -60,11 +57,11 @@ def weakest_link(d: Matrix, clusters: Clusters) -> Any:
     """Greatest minimax-path distance inside a cluster / least between distance."""
     links = []
     for c in clusters:
-        path = {(i, j): d[i, j] for i in c for j in c}
-        for via in c:
-            for i, j in combinations([point for point in c if point != via], 2):
-                path[i, j] = path[j, i] = min(path[i, j], max(path[i, via], path[via, j]))
-        links += [path[edge] for edge in combinations(c, 2)]
+        path, places = [[d[i, j] for j in c] for i in c], range(len(c))
+        for via in places:
+            for i, j in combinations([place for place in places if place != via], 2):
+                path[i][j] = path[j][i] = min(path[i][j], max(path[i][via], path[via][j]))
+        links += [path[i][j] for i, j in combinations(places, 2)]
     return max(links) / min(between(d, clusters))
 
 
@@ -137,7 +134,7 @@ normalized_k_means_loss.function.__doc__ = "W / T: the k-means loss / that of th
 def medoid_silhouette(d: Matrix, clusters: Clusters) -> Any:
     """Mean of 1 - distance to the nearest medoid / distance to the second nearest."""
     medoids = tuple(medoid(d, c) for c in clusters)
-    return mean([1 - near / far for near, far in nearest_two(d, clusters, medoids).values()])
+    return mean([1 - near / far for _, near, far in nearest_two(d, clusters, medoids)])
 
 
 @measure("lower", name="medoid-davies-bouldin")

@@ -34,13 +34,15 @@ class Effort:
     paths: float = 0
     #: z3's resource limit for each query.
     work: int = 0
+    #: How many structured patterns to have put to z3, where n is large.
+    patterns: int = 0
     hypothesis: bool = False
 
 
 ROUNDS = (
     Effort(cases=40),
     Effort(cases=40, paths=2500, work=60_000),
-    Effort(cases=700, paths=float("inf"), work=1_500_000),
-    Effort(cases=3000, paths=float("inf"), work=15_000_000),
-    Effort(cases=6000, paths=float("inf"), work=4_000_000_000, hypothesis=True),
+    Effort(cases=700, paths=float("inf"), work=1_500_000, patterns=32),
+    Effort(cases=3000, paths=float("inf"), work=40_000_000, patterns=80),
+    Effort(cases=6000, paths=float("inf"), work=4_000_000_000, patterns=200, hypothesis=True),
 )

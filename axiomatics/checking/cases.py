@@ -16,6 +16,7 @@ from axiomatics.checking.solving import Solution
 from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import graph
+from axiomatics.symbolic.anonymous import consecutive_partitions
 from axiomatics.symbolic.graph import FALSE, Node
 
 
@@ -78,6 +79,20 @@ def _first_output(block: Block) -> Term | None:
     first = block.of_sort(Sort.DISTANCE)[:1]
     outputs = (term for term in subterms(block.body) if term.op == "output" and len(term.args) == 1)
     return next((term for term in outputs for d in first if term.args[0] is d), None)
+
+
+def by_cluster_sizes(block: Block, n: int) -> Iterable[tuple[Any, ...]] | None:
+    """One key for each list of cluster sizes, if the block scores its own partition and no other.
+
+    No formula can name a point, so only the measure could tell two such partitions apart.
+    """
+    if not block.finite or block.finite[0].sort is not Sort.PARTITION:
+        return None
+    for term in subterms(block.body):
+        scores_another = term.op in ("score", "merit", "defined") and term.args[1] is not block.finite[0]
+        if scores_another or term.op in ("output", "renamed", "restricted"):
+            return None
+    return ((p, *others) for p in consecutive_partitions(n) for others in assignments(block.finite[1:], n))
 
 
 def _keeps_defined_score(d: Term, p: Term, renaming: Term) -> Term:

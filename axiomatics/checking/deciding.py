@@ -1,29 +1,34 @@
 """Deciding a whole formula: its finite logic exactly, and each block by search and by proof."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from math import prod
+from typing import Any
 
 from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments, count, evaluator, is_testable
 from axiomatics.axioms.terms import CONTINUOUS, Sort, Term
 from axiomatics.checking.budget import Effort
-from axiomatics.checking.cases import by_generators
+from axiomatics.checking.cases import by_cluster_sizes, by_generators
 from axiomatics.checking.direction import Directions
 from axiomatics.checking.grounding import Unsupported
-from axiomatics.checking.modelling import Models, Unfinished
+from axiomatics.checking.modelling import Models, Unfinished, UsesNames
 from axiomatics.checking.proving import Proof
 from axiomatics.checking.searching import Search
+from axiomatics.checking.structures import Structures, suits
 from axiomatics.checking.trials import Trial
 from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition, bell
 from axiomatics.symbolic.paths import NotFollowed
 
-#: No proof is attempted above this many cases, or for a function above this many points.
+#: Partitions are not listed above this many cases or points.
 MOST_CASES, MOST_POINTS = bell(11), 11
+#: Below these sizes, listing the partitions is quick.
+_ANONYMOUS_SIZES = range(6, 17)
 
+_STRUCTURED_FROM = 7
 _LEMMA_WORK = 300_000
 _GUESSES = [Fraction(2) ** exponent for exponent in (0, 2, 7, -7, 20, -20)]
 
@@ -35,7 +40,8 @@ class Question:
     block: Block
     fixed: Values
     search: Search | None
-    proofs: list[Proof] = field(default_factory=list)
+    structures: Structures | None = None
+    proofs: list[Proof] | None = None
     #: True once `values` are known to meet the goal, and False once nothing can.
     met: bool | None = None
     values: Values = field(default_factory=dict)
@@ -106,7 +112,7 @@ class Decider:
     def _too_many(self, block: Block) -> bool:
         cases = prod(count(v.sort, self.n) for v in block.finite if v.sort is not Sort.RENAMING)
         if cases > MOST_CASES or self.n > MOST_POINTS:
-            self.hindrance = f"no proof is attempted above n = {MOST_POINTS} or {MOST_CASES:,} cases"
+            self.hindrance = f"partitions are not listed above n = {MOST_POINTS} or {MOST_CASES:,} cases"
         return cases > MOST_CASES or self.n > MOST_POINTS
 
     def answer(self, block: Block, fixed: Values) -> Question:
@@ -122,8 +128,7 @@ class Decider:
                 )
             self.questions[block, used] = Question(block, fixed, search)
         question = self.questions[block, used]
-        steps: tuple[Callable[[Question, Effort], None], ...] = (self._search, self._guess, self._prove)
-        for step in steps:
+        for step in (self._search_structures, self._search, self._guess, self._prove):
             if question.met is None:
                 step(question, self.models.effort)
         return question
@@ -147,6 +152,17 @@ class Decider:
         if question.met is None and effort.hypothesis and not question.fixed:
             self._found(question, search.with_hypothesis(), "hypothesis")
 
+    def _search_structures(self, question: Question, effort: Effort) -> None:
+        search = question.search
+        if search is None or question.fixed or self.n < _STRUCTURED_FROM or not suits(question.block):
+            return
+        question.structures = question.structures or Structures(search.trial, self.n, self.seed, self.models)
+        try:
+            if self.subject.obstacle is None:
+                self._found(question, question.structures.run(effort.patterns), "z3")
+        except NotFollowed as obstacle:
+            self.subject.fall_back(obstacle)
+
     def _guess(self, question: Question, effort: Effort) -> None:
         """For numbers with quantifiers under them, such as a forcing pair: try a few, and decide the rest."""
         block = question.block
@@ -165,41 +181,52 @@ class Decider:
                     question.met, question.values = True, values
                     return
 
+    def _plans(self, question: Question) -> list[Proof]:
+        """The ways to prove that nothing meets the goal, shortest first."""
+        block, n = question.block, self.n
+
+        def proof(target: Block, keys: Iterable[tuple[Any, ...]], anonymous: bool = False) -> Proof:
+            def confirms(values: Values) -> bool:
+                if question.search is None:
+                    return bool(self.decide(block.goal, values).holds)
+                return Trial(self.subject, target, n, self.models.domain).replays(values)
+
+            return Proof(target, keys, question.fixed, n, self.models, self.directions, confirms, anonymous)
+
+        plans = []
+        if not question.fixed and n in _ANONYMOUS_SIZES and (keys := by_cluster_sizes(block, n)):
+            plans.append(proof(block, keys, anonymous=True))
+        if not self._too_many(block):
+            if not question.fixed and (shortcut := by_generators(block, n)):
+                plans.append(proof(*shortcut))
+            plans.append(proof(block, assignments(block.finite, n)))
+        return plans
+
     def _prove(self, question: Question, effort: Effort) -> None:
-        block, search = question.block, question.search
-        if not effort.paths or self.subject.obstacle is not None or self._too_many(block):
+        if not effort.paths or self.subject.obstacle is not None:
             return
-        if not question.proofs:
-            shortcut = None if question.fixed else by_generators(block, self.n)
-            for target, keys in ([shortcut] if shortcut else []) + [
-                (block, assignments(block.finite, self.n))
-            ]:
-                trial = search and (
-                    search.trial
-                    if target is block
-                    else Trial(self.subject, target, self.n, self.models.domain)
-                )
-                confirms = (
-                    trial.replays if trial else lambda values: bool(self.decide(block.goal, values).holds)
-                )
-                proof = Proof(target, keys, question.fixed, self.n, self.models, self.directions, confirms)
-                question.proofs.append(proof)
-        try:
+        if question.proofs is None:
+            question.proofs = self._plans(question)
+        while question.proofs and question.met is None:
             proof = question.proofs[0]
-            values = proof.advance()
-            if values is None:
-                self.models.compare()
-                question.met = False
-                question.methods |= proof.methods
-            elif proof.block is block:
-                self._found(question, values, "z3")
-            else:
-                question.proofs.pop(0)  # The stronger statement is false, so the block itself must be proved.
-                self._prove(question, effort)
-        except (Unfinished, Unsupported) as hindrance:
-            self.hindrance = str(hindrance)
-        except NotFollowed as obstacle:
-            self.subject.fall_back(obstacle)
+            try:
+                values = proof.advance()
+                if values is None:
+                    self.models.compare()
+                    question.met = False
+                    question.methods |= proof.methods
+                elif proof.block is question.block:
+                    self._found(question, values, "z3")
+                else:
+                    question.proofs.pop(0)  # The stronger statement is false.
+            except UsesNames:
+                question.proofs.pop(0)
+            except (Unfinished, Unsupported) as hindrance:
+                self.hindrance = str(hindrance)
+                return
+            except NotFollowed as obstacle:
+                self.subject.fall_back(obstacle)
+                return
 
 
 def _negated(decision: Decision) -> Decision:

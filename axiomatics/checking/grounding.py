@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from itertools import product
 from typing import Any
 
 from axiomatics.axioms.evaluation import Values, assignments, whole
@@ -55,10 +54,10 @@ class Lengths:
         return self.restricted(sorted(range(self.n), key=renaming.__getitem__))
 
     def triangles(self) -> Node:
+        rows = [[self[i, j] for j in range(self.n)] for i in range(self.n)]
+        sides = dict.fromkeys((rows[i][j], *way) for i, j in edges(self.n) for way in zip(rows[i], rows[j]))
         return graph.all_of(
-            graph.compare("le", self[i, j], graph.add(self[i, via], self[via, j]))
-            for (i, j), via in product(edges(self.n), range(self.n))
-            if via not in (i, j)
+            graph.compare("le", x, graph.add(y, z)) for x, y, z in sides if x is not y and x is not z
         )
 
     def applied(self, body: Node) -> Node:

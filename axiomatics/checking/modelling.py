@@ -30,6 +30,10 @@ class Unfinished(Exception):
     """More effort is needed. The text completes "the proof is unfinished: ..."."""
 
 
+class UsesNames(Exception):
+    """The measure cannot be run on anonymous points."""
+
+
 @dataclass
 class Models:
     subject: Subject
@@ -40,24 +44,41 @@ class Models:
     built: dict[Key, Model] = field(default_factory=dict)
     _total: set[Key] = field(default_factory=set)
     _compared: set[Key] = field(default_factory=set)
+    _anonymous: set[Key] = field(default_factory=set)
 
     def __call__(self, n: int, partition: Partition | None, k: int | None) -> Model:
         key = n, partition, k
         if key not in self.built:
-            self.built[key] = self._build(*key)
+            self.built[key] = self.build(key, self.effort.paths)
         if key not in self._total:
             self._show_total(key)
             self._total.add(key)
         return self.built[key]
 
-    def _build(self, n: int, partition: Partition | None, k: int | None) -> Model:
-        paths = 0
+    def anonymously(self, partition: Partition) -> None:
+        """Show that this partition's model serves all with its list of cluster sizes, or raise UsesNames."""
+        key = partition.n, partition, None
+        if partition.trivial or key in self._anonymous:
+            return
+        self._total.discard(key)
+        self._compared.discard(key)
+        try:
+            self.built[key] = self.build(key, self.effort.paths, anonymous=True)
+            self(*key)
+        except (NotFollowed, Unfinished) as hindrance:
+            self.built.pop(key, None)
+            raise UsesNames if isinstance(hindrance, NotFollowed) else hindrance from None
+        self._anonymous.add(key)
+
+    def build(self, key: Key, most_paths: float, anonymous: bool = False) -> Model:
+        """A model that is not yet shown to be total, and so is fit for search only."""
+        (n, partition, k), paths = key, 0
 
         def on_path() -> None:
             nonlocal paths
             self.clock.check()
             paths += 1
-            if paths > self.effort.paths:
+            if paths > most_paths:
                 raise Unfinished("the code has too many paths")
 
         def possible(path: list[Node]) -> bool:
@@ -66,7 +87,7 @@ class Models:
                 graph.all_of(path), _PRUNING_WORK
             )
 
-        return build_model(self.subject.twin(k), _symbolic_matrix(n), partition, possible, on_path)
+        return build_model(self.subject.twin(k), _symbolic_matrix(n), partition, possible, on_path, anonymous)
 
     def _show_total(self, key: Key) -> None:
         """No input of the domain reaches a path that crashes."""
@@ -84,7 +105,7 @@ class Models:
         for simple in (Distances(max(1, round(x)) for x in d.values), d):
             if simple.lies_in(self.domain):
                 self.subject.outcome(Call(simple, partition, k))
-        raise NotFollowed("fails on symbols, or at an irrational input, where it works on numbers")
+        raise NotFollowed("can fail at an irrational input, or else does something that symbols do not allow")
 
     def compare(self) -> None:
         """Run the real function beside each model: exactly, ties included, and on floats."""
@@ -95,6 +116,10 @@ class Models:
             for number in range(max(2, _COMPARISONS // len(self.built))):
                 d, point = _probe(n, number, self.domain)
                 call, model = Call(d, partition, k), self.built[key]
+                if partition is not None and key in self._anonymous:
+                    renaming = _interleaving(partition, Random(number))
+                    d = d.renamed(renaming)
+                    call = Call(d, partition.renamed(renaming))
                 self.subject.calls.clear()
                 exact, predicted = self.subject.outcome(call), _predict(model, point)
                 if self.subject.obstacle is not None:
@@ -135,6 +160,16 @@ def _probe(n: int, number: int, domain: Domain) -> tuple[Distances, Point]:
     low = (high + 1) // 2 if domain is Domain.METRIC else low
     d = Distances(Fraction(random.randint(low, high), unit) for _ in edges(n))
     return d, Point(dict(zip(unknowns(n, 0).nodes, d.values)))
+
+
+def _interleaving(partition: Partition, random: Random) -> list[int]:
+    """A renaming of a consecutive partition that keeps the order of its clusters, and within each."""
+    free, renaming = list(range(partition.n)), []
+    for cluster in partition.clusters:
+        names = [free[0], *sorted(random.sample(free[1:], len(cluster) - 1))]
+        renaming += names
+        free = [name for name in free if name not in names]
+    return renaming
 
 
 def _predict(model: Model, point: Point) -> Outcome:

@@ -10,6 +10,7 @@ from axiomatics.axioms.evaluation import Values
 from axiomatics.checking.cases import Case, cases
 from axiomatics.checking.direction import Directions, refined_sign
 from axiomatics.checking.modelling import Models, Unfinished
+from axiomatics.checking.reformulation import becomes_linear
 from axiomatics.checking.solving import Solution
 from axiomatics.core.distances import Domain
 from axiomatics.core.partitions import Partition
@@ -19,7 +20,7 @@ from axiomatics.symbolic.normal import normal
 from axiomatics.symbolic.signs import NEGATIVE, POSITIVE, ZERO
 
 #: A round gives up after this many cases that z3 could not decide, and the next round tries harder.
-_MOST_OPEN = 4
+_MOST_OPEN = 2
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,15 @@ class Proof:
         models: Models,
         directions: Directions,
         confirms: Callable[[Values], bool],
+        anonymous: bool = False,
     ) -> None:
+        """With `anonymous`, each key's partition stands for all with its list of cluster sizes."""
+        self.anonymous = anonymous
         self.block, self.fixed, self.n = block, fixed, n
         self.models, self.directions, self.confirms = models, directions, confirms
         self.methods: set[str] = set()
-        self._keys, self._key = iter(keys), None
+        self._keys = iter(keys)
+        self._key: tuple[Any, ...] | None = None
         self._open: deque[Case] = deque()
         self._settled: set[Node] = set()
         #: Whether z3 has offered values that the exact test did not confirm.
@@ -83,9 +88,11 @@ class Proof:
     def _next_cases(self, waiting: deque[Case]) -> bool:
         while not waiting:
             # The key is kept until its cases are made, since making them may run out of effort.
-            self._key = next(self._keys, None) if self._key is None else self._key  # type: ignore[assignment]
+            self._key = next(self._keys, None) if self._key is None else self._key
             if self._key is None:
                 return False
+            if self.anonymous:
+                self.models.anonymously(self._key[0])
             waiting += list(cases(self.block, self.fixed, self._key, self.n, self.models))
             self._key = None
         return True
@@ -111,7 +118,8 @@ class Proof:
             return "form"
         asked = solver.asked
         attempts: list[Callable[[], Solution | bool | None]] = [
-            lambda: self._edge_by_edge(case),
+            # z3 decides a linear case faster whole than as one query an edge.
+            lambda: None if becomes_linear(canonical) else self._edge_by_edge(case),
             lambda: solver.solve(condition, work, case.universal),
         ]
         if self.models.domain is Domain.METRIC and case.lengths:

@@ -1,6 +1,7 @@
 """Other ways to put a condition to a solver. Each takes a normal form."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 
@@ -16,6 +17,11 @@ _COMPARISONS = ("lt", "le", "eq")
 
 def is_linear_throughout(condition: Node) -> bool:
     return all(map(is_linear, graph.below([condition])))
+
+
+def becomes_linear(condition: Node) -> bool:
+    changed = powers_as_variables(condition)
+    return is_linear_throughout(condition if changed is None else normal(changed[0]))
 
 
 def powers_as_variables(condition: Node) -> tuple[Node, Callable[[Fraction], Fraction]] | None:
@@ -52,11 +58,32 @@ def _raised(node: Node, exponent: int) -> Node:
 
 
 def without_products(condition: Node) -> Node:
-    """A linear condition that holds whenever this one does: each product is a new unknown of its sign."""
+    """A linear condition that holds whenever this one does.
+
+    Each product or power is a new unknown. All that is kept of a quotient is how it lies to -1, 0 and 1,
+    which is where most indices have their bounds.
+    """
     nodes = graph.below([condition])
     start = 1 + max((node.value for node in nodes if node.op == "var"), default=0)
     products = [node for node in nodes if not is_linear(node)]
-    return graph.substitute(condition, {x: graph.var(start + i, x.sign) for i, x in enumerate(products)})
+    kept = graph.all_of([condition, *(bound for node in products for bound in _bounds(node))])
+    return graph.substitute(kept, {x: graph.var(start + i, x.sign) for i, x in enumerate(products)})
+
+
+def _bounds(product: Node) -> Iterator[Node]:
+    """Linear facts about a product of the form top * (1 / bottom)."""
+    if product.op != "mul" or len(product.args) != 2:
+        return
+    for top, inverse in (product.args, product.args[::-1]):
+        if inverse.op == "pow" and inverse.value == -1 and is_linear(top):
+            bottom = inverse.args[0]
+            for sign, level in itertools.product((1, -1), (-1, 0, 1)):
+                gap = graph.mul(graph.const(sign), graph.sub(top, graph.mul(graph.const(level), bottom)))
+                wrong_sign = graph.compare("le", graph.mul(graph.const(sign), bottom), NOUGHT)
+                for op in ("lt", "le"):
+                    x, y = graph.compare(op, product, graph.const(level)), graph.compare(op, gap, NOUGHT)
+                    yield graph.any_of([wrong_sign, graph.negate(x), y])
+                    yield graph.any_of([wrong_sign, x, graph.negate(y)])
 
 
 def without_quotients(condition: Node) -> Node:

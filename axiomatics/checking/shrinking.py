@@ -41,7 +41,7 @@ class Shrinker:
         self.best = values
         self.rank = self._simplicity(values)._replace(fragile=not self.trial.robust(values))
         # Tests are counted, not timed, so that a seed gives one counterexample.
-        self.tests = 500 if search.n <= MOST_POINTS_DISTINCT else 100_000 // search.n**2
+        self.tests = 500 if search.n <= MOST_POINTS_DISTINCT else 30 + 60_000 // search.n**2
 
     def shrink(self) -> Values:
         with suppress(OutOfTime):
@@ -76,10 +76,9 @@ class Shrinker:
 
     def offer(self, values: Values) -> bool:
         """Keep these values if they are a simpler counterexample."""
-        rank = self._simplicity(values)
-        if rank >= self.rank or self.tests <= 0:
-            return False
         self.search.clock.check()
+        if self.tests <= 0 or (rank := self._simplicity(values)) >= self.rank:
+            return False
         self.tests -= 1
         try:
             if not self.trial.meets(values):
@@ -164,7 +163,7 @@ class Shrinker:
             for lift in (0, 1, 2, len(levels) // 2, len(levels) - 2):
                 yield {x: i + lift for x, i in place.items()}
             top = len(levels)
-            while top < min(levels[-1] * unit, 1 << 24):
+            while top < levels[-1] * unit and top < 1 << 24:
                 yield on_scale(top / levels[-1])
                 top += 1 + top // 4
             yield on_scale(unit)
@@ -192,18 +191,25 @@ class Shrinker:
                 self._offer_image(lift.__add__)
 
     def _lower(self) -> None:
-        """Lower one number at a time, largest first. An unchanged distance stays unchanged."""
-        places = sorted({(x, edge) for row in self.rows for edge, x in enumerate(row)}, reverse=True)
-        for x, edge in places:
+        """Lower one number at a time, largest first. An unchanged distance stays unchanged.
+
+        Among many points, equal distances are lowered together, which keeps the blocks they form.
+        """
+        together = self.search.n > MOST_POINTS_DISTINCT
+        places = {(x, 0 if together else edge) for row in self.rows for edge, x in enumerate(row)}
+        for x, edge in sorted(places, reverse=True):
+            if self.tests <= 0:
+                return
             rows = self.rows
-            column = [row[edge] for row in rows]
             taken = {y for row in rows for y in row}
             free = [y for y in map(Fraction, range(1, len(taken) + 3)) if self.rank.repeats or y not in taken]
             below = next((Fraction(y) for y in range(-(-x // 1) - 1, 0, -1) if y not in taken), x)
             rounded = [x.limit_denominator(10**digits) for digits in (0, 1, 3)] if x.denominator > 1 else []
             decimals = [round(x, digits) for digits in range(1, 13)] if x.denominator > 1 else []
             for new in dict.fromkeys([*free[:3], Fraction(x // 2), x - x // 8, below, *rounded, *decimals]):
-                for row, old in zip(rows, column):
-                    row[edge] = new if old == x else old
-                if new != x and self._offer_rows(rows):
+                lowered = [
+                    [new if (together or place == edge) and y == x else y for place, y in enumerate(row)]
+                    for row in rows
+                ]
+                if new != x and self._offer_rows(lowered):
                     break

@@ -4,10 +4,9 @@ import random
 import traceback
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,8 +26,7 @@ Outcome = Partition | Fraction | None
 _REMEMBERED = 512
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """An input: distances, with a partition for a measure, or perhaps a k for a function."""
 
     d: Distances
@@ -95,12 +93,15 @@ class Subject:
             raise Unsure
 
     def outcome(self, call: Call) -> Outcome:
-        if call not in self.calls:
-            if call not in self._remembered:
-                if len(self._remembered) > _REMEMBERED:
-                    self._remembered.clear()
-                self._remembered[call] = self._run(call)
-            self.calls[call] = self._remembered[call]
+        try:
+            return self.calls[call]
+        except KeyError:
+            pass
+        if call not in self._remembered:
+            if len(self._remembered) > _REMEMBERED:
+                self._remembered.clear()
+            self._remembered[call] = self._run(call)
+        self.calls[call] = self._remembered[call]
         return self.calls[call]
 
     def _with(self, k: int | None) -> Candidate:
@@ -151,7 +152,8 @@ class Subject:
         if isinstance(error, ZeroDivisionError):
             return Crash(f"divides by zero{where} (ZeroDivisionError: division by zero)", call)
         advice = ". Work on d.copy()" if "read-only" in str(error) else ""
-        return Crash(f"raised {type(error).__name__}{where}: {str(error)[:300]}{advice}", call)
+        text = f": {str(error)[:300].rstrip('.')}" if str(error) else ""
+        return Crash(f"raised {type(error).__name__}{where}{text}{advice}", call)
 
 
 def is_close(x: Fraction, y: Fraction, tolerance: Fraction = TOLERANCE) -> bool:

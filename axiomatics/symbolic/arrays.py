@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from axiomatics.symbolic import ordering, paths, scalars
+from axiomatics.symbolic.anonymous import grid
 from axiomatics.symbolic.values import Symbol, Truth, exact_float
 
 
@@ -18,6 +19,8 @@ def exactly(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         if value.dtype.kind == "f":
             return _each(exact_float)(value)
+        if value.dtype.kind not in "iubO":
+            paths.refuse(f"makes an array of {value.dtype.name}")
         if value.dtype == object and value.size and all(isinstance(x, Truth | bool) for x in value.flat):
             return value.astype(bool)
     return tuple(map(exactly, value)) if type(value) is tuple else value
@@ -130,7 +133,7 @@ def _test(plain: Callable[[float], bool]) -> Callable[..., Any]:
 
 def divisor(value: Any) -> Any:
     """The right side of a `/`, in a form that makes the quotient exact."""
-    if isinstance(value, Symbol | Fraction):
+    if isinstance(value, Symbol | Fraction) or (type(value) is int and value == 0):
         return value
     if isinstance(value, int | np.integer | np.bool_):
         return Fraction(int(value))
@@ -159,7 +162,7 @@ STAND_INS: dict[str, Callable[..., Any]] = {
     "sum": lambda values, axis=None, *, keepdims=False: (
         np.sum(values, axis, keepdims=keepdims)
         if np.asarray(values).dtype.kind in "iub" or isinstance(axis, tuple)
-        else _reduction(sum)(values, axis, keepdims=keepdims)
+        else _reduction(lambda row: sum(row, Fraction(0)))(values, axis, keepdims=keepdims)
     ),
     "mean": _mean,
     "average": _average,
@@ -176,6 +179,7 @@ STAND_INS: dict[str, Callable[..., Any]] = {
     "sqrt": _elementwise(scalars.square_root),
     "power": lambda base, exponent: power(np.asarray(base), exponent),
     "divide": lambda x, y: np.asarray(x) / divisor(np.asarray(y)),
+    "ix_": grid,
     "isclose": _isclose,
     "allclose": lambda *args, **options: bool(np.all(_isclose(*args, **options))),
     "isinf": _test(math.isinf),
@@ -192,7 +196,7 @@ PASSED_THROUGH = """
 abs add all any append arange argwhere array array_equal asarray astype atleast_1d atleast_2d bincount
 column_stack concatenate copy count_nonzero cumsum delete diag diag_indices diagonal diff dot equal
 expand_dims eye fill fill_diagonal flatnonzero flatten flip full full_like greater greater_equal hstack
-identity isin item ix_ less less_equal logical_and logical_not logical_or matmul multiply ndim ndindex
+identity isin item less less_equal logical_and logical_not logical_or matmul multiply ndim ndindex
 negative nonzero not_equal ones ones_like outer prod ravel repeat reshape setdiff1d shape sign size square
 squeeze stack subtract take
 take_along_axis tile tolist trace transpose tril tril_indices tril_indices_from triu triu_indices

@@ -49,9 +49,7 @@ _AS_THEY_ARE = [
     *_named(
         builtins, "abs all any bool classmethod dict divmod enumerate filter frozenset int iter len list"
     ),
-    *_named(
-        builtins, "map next object property range reversed round set slice staticmethod str sum tuple zip"
-    ),
+    *_named(builtins, "map next object property range reversed round set slice staticmethod sum tuple zip"),
     *(x for x in vars(builtins).values() if isinstance(x, type) and issubclass(x, BaseException)),
     *_named(itertools, "accumulate chain combinations combinations_with_replacement compress count cycle"),
     *_named(itertools, "dropwhile filterfalse groupby islice pairwise permutations product repeat starmap"),
@@ -74,6 +72,7 @@ _STAND_INS: list[tuple[Any, Any]] = [
     (max, ordering.maximum),
     (sorted, ordering.sort),
     (float, scalars.to_float),
+    (str, scalars.to_text),
     (np.float64, scalars.to_float),
     (Fraction, _fraction),
     (isinstance, scalars.is_instance),

@@ -11,6 +11,7 @@ from axiomatics.core.distances import edges
 from axiomatics.core.outputs import BadOutput, as_partition, describe
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import graph
+from axiomatics.symbolic.anonymous import AnonymousMatrix, anonymous_clusters
 from axiomatics.symbolic.graph import FALSE, TRUE, Node
 from axiomatics.symbolic.joining import join
 from axiomatics.symbolic.paths import Fork, NotFollowed, Run
@@ -55,11 +56,18 @@ def build_model(
     partition: Partition | None,
     possible: Callable[[list[Node]], bool] | None = None,
     on_path: Callable[[], None] = lambda: None,
+    anonymous: bool = False,
 ) -> Model:
     """Explore every path of a function, or of a measure on this partition. Raises NotFollowed.
 
     `possible` may rule out a path by its conditions. `on_path` is called once a path, and may raise.
+    An anonymous model serves, after renaming, every partition with the same list of cluster sizes.
     """
+
+    def arguments() -> tuple[Any, ...]:
+        if partition is None:
+            return (d,)
+        return (AnonymousMatrix(d), anonymous_clusters(partition)) if anonymous else (d, partition.clusters)
 
     def read(value: Any) -> Model:
         if partition is None:
@@ -78,7 +86,7 @@ def build_model(
             on_path()
             run = Run(forks, merging, possible)
             try:
-                model = twin.call(run, read, d, *([] if partition is None else [partition.clusters]))
+                model = twin.call(run, read, *arguments())
             except (Exception, SystemExit):
                 model = Model({CRASH: TRUE})
             if run.position != len(forks):

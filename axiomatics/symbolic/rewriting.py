@@ -71,12 +71,16 @@ class Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.op, ast.Div):
             node.right = _hook("divisor", node.right)
-        return _hook("power", node.left, node.right) if isinstance(node.op, ast.Pow) else node
+        if isinstance(node.op, ast.Pow | ast.Mod):
+            return _hook("power" if isinstance(node.op, ast.Pow) else "modulo", node.left, node.right)
+        return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
         if isinstance(node.op, ast.Div | ast.Pow):
             node.value = _hook("divisor" if isinstance(node.op, ast.Div) else "exponent", node.value)
+        if isinstance(node.op, ast.Mod):
+            node.value = _hook("spellable", node.value)
         return node
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
@@ -88,6 +92,11 @@ class Rewriter(ast.NodeTransformer):
         if node.id.startswith("__") and node.id.endswith("__"):
             self._refuse(f"uses {node.id}")
         return _hook("plain", node) if self.looking_ahead else node
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
+        self.generic_visit(node)
+        node.value = _hook("spellable", node.value)
+        return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         self.generic_visit(node)

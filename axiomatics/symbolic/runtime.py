@@ -12,6 +12,7 @@ import numpy as np
 
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import arrays, graph, ordering, paths, scalars
+from axiomatics.symbolic.anonymous import AnonymousMatrix, AnonymousPoint
 from axiomatics.symbolic.joining import join
 from axiomatics.symbolic.library import LIBRARY
 from axiomatics.symbolic.paths import NeedsFork, NotFollowed, refuse
@@ -23,6 +24,7 @@ MODULE = "axiomatics_twin"
 _CONTAINERS = {list, tuple, dict, set, frozenset, range, deque, defaultdict, Counter, OrderedDict}
 _OPEN = _CONTAINERS | {int, str, ordering.LazyList, Partition}
 _PLAIN = {int, bool, float, str, Fraction, Real, Truth, type(None), list, tuple, dict, range, np.ndarray}
+_PLAIN |= {AnonymousMatrix, AnonymousPoint}
 _PURE_FUNCTIONS = (ordering.minimum, ordering.maximum, abs, len)
 
 
@@ -31,6 +33,7 @@ class Hooks:
     power = staticmethod(arrays.power)
     identical = staticmethod(scalars.identical)
     sort = staticmethod(ordering.sort)
+    spellable = staticmethod(scalars.spellable)
 
     def __init__(self, admit: Callable[[Any], Any]) -> None:
         self._admit = admit
@@ -57,6 +60,8 @@ class Hooks:
                 return partial(arrays.METHOD_STAND_INS[name], owner)
             if name in arrays.PASSED_THROUGH:
                 return arrays.passed_through(getattr(owner, name))
+        elif kind is AnonymousMatrix and name == "shape":
+            return owner.shape
         elif isinstance(owner, Symbol | Fraction):
             if name == "item":
                 return lambda: owner
@@ -82,6 +87,10 @@ class Hooks:
         return value
 
     @staticmethod
+    def modulo(x: Any, y: Any) -> Any:
+        return x % (scalars.spellable(y) if isinstance(x, str | bytes) else y)
+
+    @staticmethod
     def invert(value: Any) -> Any:
         if isinstance(value, Truth | bool):
             refuse("applies ~ to a comparison, which Python and NumPy do differently")
@@ -97,10 +106,11 @@ class Hooks:
     def caught() -> None:
         """Most exceptions could have come from a symbol where a number would have worked."""
         error = sys.exception()
-        if not isinstance(error, ZeroDivisionError | KeyError | StopIteration):
-            empty = isinstance(error, ValueError) and "empty" in str(error)
-            if not empty:
-                refuse(f"catches an exception ({type(error).__name__})")
+        # Only Python's own integers give this text. NumPy's floats divide by zero without raising.
+        of_integers = isinstance(error, ZeroDivisionError) and str(error) == "division by zero"
+        empty = isinstance(error, ValueError) and "empty" in str(error)
+        if not (of_integers or empty or isinstance(error, KeyError | StopIteration)):
+            refuse(f"catches an exception ({type(error).__name__})")
 
     @staticmethod
     def plain(value: Any) -> Any:
@@ -140,4 +150,4 @@ def _merge(test: graph.Node, x: Any, y: Any, counts: bool) -> Any:
         raise NeedsFork
     a, b = lift(x), lift(y)
     assert a is not None and b is not None
-    return x if a is b else number(join([test, graph.negate(test)], [a, b], []))
+    return x if a is b else number(join([test, graph.negate(test)], [a, b]))

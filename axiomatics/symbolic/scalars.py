@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import evaluation, paths
+from axiomatics.symbolic.anonymous import Nameless
 from axiomatics.symbolic.graph import HALF
 from axiomatics.symbolic.ordering import LazyList, maximum, order_statistic
 from axiomatics.symbolic.paths import refuse
@@ -29,14 +31,31 @@ def to_float(x: Any = 0) -> Any:
     return Fraction(repr(float(x))) if isinstance(x, str) and finite(float(x)) else exact_float(float(x))
 
 
+def spellable(value: Any, inside: bool = False) -> Any:
+    """A value that is about to become text. The real run must spell it the same way."""
+    if type(value) in (list, tuple, set, frozenset, dict):
+        for item in value.items() if type(value) is dict else value:
+            spellable(item, inside=True)
+    elif value is not None and type(value) not in (int, str, range, Partition):
+        alike = isinstance(value, bool | np.integer) and not inside  # In a list, NumPy's say their type.
+        if not alike:
+            refuse("turns a distance into text")
+    return value
+
+
+def to_text(value: Any = "") -> str:
+    """`str(value)`."""
+    return str(spellable(value))
+
+
 def real_type(value: Any) -> Any:
-    """The type `float` where its stand-in was passed as one."""
-    return float if value is to_float else value
+    """The type `float` or `str` where its stand-in was passed as one."""
+    return float if value is to_float else str if value is to_text else value
 
 
 def _opaque(value: Any) -> bool:
     """Whether the real run has something of another type here."""
-    return isinstance(value, Symbol | Fraction | LazyList | bool | np.bool_)
+    return isinstance(value, Symbol | Fraction | LazyList | Nameless | bool | np.bool_)
 
 
 def is_instance(value: Any, kinds: Any) -> bool:
@@ -47,8 +66,12 @@ def is_instance(value: Any, kinds: Any) -> bool:
 
 def identical(x: Any, y: Any) -> bool:
     """`x is y`."""
-    if x is not None and y is not None and any(isinstance(z, Symbol | Fraction) for z in (x, y)):
-        refuse("asks for the identity of a distance")
+    if (
+        x is not None
+        and y is not None
+        and any(isinstance(z, Symbol | Fraction | Nameless | bool) for z in (x, y))
+    ):
+        refuse("asks for the identity of a distance or a comparison")
     return x is y
 
 

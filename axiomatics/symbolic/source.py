@@ -6,6 +6,7 @@ import sys
 from collections.abc import Hashable, Iterator
 from functools import cache
 from types import CodeType, FunctionType
+from typing import Any
 
 from axiomatics.symbolic.paths import NotFollowed
 
@@ -41,7 +42,7 @@ def definition_of(function: FunctionType) -> Definition:
 
 def _spans(node: Definition, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first_line = min(part.lineno for part in (node, *node.decorator_list))
+        first_line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
         return node.name == code.co_name and first_line == code.co_firstlineno
     body = node.body
     places = [(a, c, b, e) for a, b, c, e in code.co_positions() if a and b and c is not None and e]
@@ -64,6 +65,6 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(constant)
 
 
-def _essence(code: CodeType) -> Hashable:
+def _essence(code: CodeType) -> Any:
     constants = tuple(_essence(c) if isinstance(c, CodeType) else (type(c), c) for c in code.co_consts)
     return code.co_firstlineno, code.co_code, code.co_names, code.co_varnames, constants

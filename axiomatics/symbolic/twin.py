@@ -21,6 +21,7 @@ import numpy as np
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import constants, paths, source
+from axiomatics.symbolic.anonymous import AnonymousMatrix
 from axiomatics.symbolic.library import BUILTINS, LIBRARY
 from axiomatics.symbolic.paths import NotFollowed, Run
 from axiomatics.symbolic.rewriting import HOOKS, Rewriter
@@ -142,7 +143,11 @@ class Twin:
 
     def _candidate(self, candidate: Candidate) -> Callable[..., Any]:
         function, chosen = self._admit(candidate.function), self._admit(dict(candidate.chosen))
-        return lambda d, *args, **params: function(np.asarray(d), *args, **{**chosen, **params})
+
+        def call(d: Any, *args: Any, **params: Any) -> Any:
+            return function(d if type(d) is AnonymousMatrix else np.asarray(d), *args, **{**chosen, **params})
+
+        return call
 
     def _class(self, original: type) -> type:
         if issubclass(original, tuple) and not any(map(_is_users, vars(original).values())):

@@ -80,8 +80,8 @@ def _divide(x: Node, y: Node) -> Node:
 def _power(x: Node, exponent: Fraction | int) -> Node:
     if exponent.denominator > 2 or abs(exponent) > MAX_EXPONENT:
         refuse(f"raises a distance to the power {exponent}")
-    if exponent < 0 and decide(graph.compare("eq", x, NOUGHT)):
-        raise ZeroDivisionError("division by zero")
+    if exponent.numerator < 0 and decide(graph.compare("eq", x, NOUGHT)):
+        raise ZeroDivisionError("the divisor is zero")
     if exponent.denominator == 2:
         if decide(graph.compare("lt", x, NOUGHT)):
             raise ValueError("square root of a negative number")
