@@ -90,6 +90,11 @@ def test_a_stray_formula_cannot_swallow_a_claim(written):
         read_note(written("$$ x\n```axiomatics expect=proved\nlist\n```\n$$"))
 
 
+def test_an_empty_note_does_not_replace_the_output(written, tmp_path):
+    with pytest.raises(InputError, match="is empty"):
+        build(written("\n"), tmp_path / "out.html")
+
+
 def test_the_output_is_never_the_note(written, tmp_path):
     with pytest.raises(InputError, match="the note itself"):
         build(written("text"), tmp_path / "." / "note.md")

@@ -12,10 +12,12 @@ from axiomatics.reports.document import Figure, Paragraph, Report
 
 def _drawable(path: Path | None) -> Path | None:
     """Refuse a bad name before the long work."""
+    from axiomatics.core.files import check_outputs
     from axiomatics.reports.figures_files import image_kind
 
     if path is not None:
         image_kind(path)
+        check_outputs([path])
     return path
 
 

@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from axiomatics.notes.macros import split_definitions
 from axiomatics.notes.mathml import mathml
-from axiomatics.notes.setting import RECORD_HEADING, Setter, words
+from axiomatics.notes.setting import RECORD_HEADING, TreeSetter, words
 from axiomatics.notes.source import Command, line_of, located
 from axiomatics.reports import html
 from axiomatics.reports.document import Block, Heading
@@ -21,7 +21,7 @@ _FORMULA = re.compile(r'\(?<math display="inline">.*?</math>[^\s<]*')
 _LENGTHY = 20
 
 
-class HtmlSetter(Setter):
+class HtmlSetter(TreeSetter):
     format, figure_kind = "html", "none"
     _macros = ""
 
@@ -41,10 +41,7 @@ class HtmlSetter(Setter):
         shown = f"<pre><code>{' '.join(boxes)}</code></pre>\n"
         return f'<section class="result">{shown}{html.render(verdict)}\n{markup}\n</section>\n'
 
-    def _inside(self, node: SyntaxTreeNode) -> str:
-        return "".join(map(self._node, node.children))
-
-    def _node(self, node: SyntaxTreeNode) -> str:
+    def _prose(self, node: SyntaxTreeNode) -> str:
         match node.type:
             case "text":
                 return escape(node.content)
@@ -52,14 +49,6 @@ class HtmlSetter(Setter):
                 return _FORMULA.sub(_unbroken, self._inside(node))
             case "code_inline":
                 return f"<code>{escape(node.content)}</code>"
-            case "fence" if line_of(node) in self.note.steps:
-                return self.step(self.note.steps[line_of(node)])
-            case "math_inline" | "math_inline_double" | "math_block" | "amsmath":
-                return self._formula(node)
-            case "fence" if node.info.strip() == "math":
-                return self._formula(node)
-            case "fence" | "code_block":
-                return self.listing(node.content, "")
             case "image":
                 content, kind = self.image(node)
                 source = html.data_address(content, types_map[f".{kind}"])

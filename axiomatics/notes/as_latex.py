@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from markdown_it.tree import SyntaxTreeNode
 
 from axiomatics.notes.macros import split_definitions
-from axiomatics.notes.setting import RECORD_HEADING, Setter, words
+from axiomatics.notes.setting import RECORD_HEADING, TreeSetter, words
 from axiomatics.notes.source import Command, line_of, located
 from axiomatics.reports import latex
 from axiomatics.reports.document import Block
@@ -20,7 +20,7 @@ _FIXED = {"softbreak": "\n", "hardbreak": "\\newline\n", "hr": "\\noindent\\hrul
 _DISPLAYS = re.compile(r"\\begin\{(equation|align|alignat|flalign|gather|multline|eqnarray)\*?\}")
 
 
-class LatexSetter(Setter):
+class LatexSetter(TreeSetter):
     format, figure_kind = "tex", "pdf"
     image_kinds = ("png", "jpg", "jpeg", "pdf")
 
@@ -44,23 +44,12 @@ class LatexSetter(Setter):
         shown = latex.code(str(command))
         return f"\\begin{{result}}{{{shown}}}\n{latex.render(verdict)}\n{markup}\\end{{result}}\n\n"
 
-    def _inside(self, node: SyntaxTreeNode) -> str:
-        return "".join(map(self._node, node.children))
-
-    def _node(self, node: SyntaxTreeNode) -> str:
+    def _prose(self, node: SyntaxTreeNode) -> str:
         match node.type:
             case "text":
                 return escape(_curled(node.content))
             case "code_inline":
                 return latex.code(node.content)
-            case "fence" if line_of(node) in self.note.steps:
-                return self.step(self.note.steps[line_of(node)]).rstrip() + "\n\n"
-            case "math_inline" | "math_inline_double" | "math_block" | "amsmath":
-                return self._formula(node)
-            case "fence" if node.info.strip() == "math":
-                return self._formula(node)
-            case "fence" | "code_block":
-                return self.listing(node.content, "")
             case "image":
                 return latex.graphic(self.attachments.add(*self.image(node))) + "{}"
             case "link":

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from axiomatics.core.cache import Cache
 from axiomatics.core.errors import InputError
-from axiomatics.core.files import write_atomically
+from axiomatics.core.files import check_outputs, write_atomically
 from axiomatics.notes.as_html import HtmlSetter
 from axiomatics.notes.as_latex import LatexSetter
 from axiomatics.notes.as_markdown import MarkdownSetter
@@ -81,6 +81,7 @@ def _setter(path: Path, output: Path) -> type[Setter]:
         raise InputError(f"cannot write a note as {output}: end the name with .html, .md or .tex")
     if output.exists() and output.samefile(path):
         raise InputError(f"{output} is the note itself. Give the output another name.")
+    check_outputs([output])
     return _SETTERS[output.suffix.lower()]
 
 

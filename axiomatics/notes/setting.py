@@ -71,6 +71,32 @@ class Setter(ABC):
                 raise InputError(f"cannot read the image {path}: {error.strerror}") from None
 
 
+class TreeSetter(Setter):
+    """A setter that writes the whole note anew from its syntax tree."""
+
+    @abstractmethod
+    def _formula(self, node: SyntaxTreeNode) -> str: ...
+
+    @abstractmethod
+    def _prose(self, node: SyntaxTreeNode) -> str:
+        """Any node that is neither a formula nor a block of code."""
+
+    def _inside(self, node: SyntaxTreeNode) -> str:
+        return "".join(map(self._node, node.children))
+
+    def _node(self, node: SyntaxTreeNode) -> str:
+        match node.type:
+            case "fence" if line_of(node) in self.note.steps:
+                return self.step(self.note.steps[line_of(node)]).rstrip() + "\n\n"
+            case "math_inline" | "math_inline_double" | "math_block" | "amsmath":
+                return self._formula(node)
+            case "fence" if node.info.strip() == "math":
+                return self._formula(node)
+            case "fence" | "code_block":
+                return self.listing(node.content, "")
+        return self._prose(node)
+
+
 def words(node: SyntaxTreeNode) -> str:
     """The text of a heading or a cell, without its markup."""
     return "".join(leaf.content for leaf in node.walk() if not leaf.children and not leaf.is_nested)

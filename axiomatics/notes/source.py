@@ -98,6 +98,8 @@ def line_of(node: SyntaxTreeNode) -> int:
 
 def read_note(path: Path) -> Note:
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty. For a starter, give --new a name that is not taken.")
     tree = SyntaxTreeNode(_parser().parse(text))
     for node in tree.walk():
         if node.type == "math_inline" and node.token:  # GitHub's own spelling is $`x`$.

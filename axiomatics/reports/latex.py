@@ -85,7 +85,11 @@ def _block(block: Block, attachments: Attachments | None) -> str:
     if isinstance(block, Items):
         kind = "enumerate" if block.numbered else "itemize"
         items = "".join(f"\\item {_text(item)}\n" for item in block.items)
-        return f"\\begin{{{kind}}}\\setlength{{\\itemsep}}{{0pt}}\n{items}\\end{{{kind}}}" if items else ""
+        return (
+            f"\\begin{{{kind}}}\\raggedright\\setlength{{\\itemsep}}{{0pt}}\n{items}\\end{{{kind}}}"
+            if items
+            else ""
+        )
     if isinstance(block, Table):
         return tabulate(
             _cells(block.header), list(map(_cells, block.rows)), block.align, _text(block.caption)
