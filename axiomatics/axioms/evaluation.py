@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations, product
 from math import factorial
@@ -26,7 +27,7 @@ class Oracle(Protocol):
     def output(self, d: Distances, k: int | None = None) -> Partition: ...
     def score(self, d: Distances, partition: Partition) -> Fraction | None: ...
     def vouch(self, x: Fraction, y: Fraction) -> None:
-        """Raise if the order of two numbers computed from scores may be an effect of rounding."""
+        """Raise if the order of two computed numbers may be an effect of rounding."""
 
 
 def members(sort: Sort, n: int) -> Iterable[Any]:
@@ -72,6 +73,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "mul": operator.mul,
     "not": operator.not_,
     "at": lambda d, i, j: d[i, j],
+    "comparable": lambda d, i, j: d.comparable[i][j],
     "size": lambda p: p.k,
     "scaled": lambda factor, d: d.scaled(factor),
     "renamed": lambda x, renaming: x.renamed(renaming),
@@ -89,6 +91,9 @@ def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
     if op in ("const", "k"):
         constant = oracle.k if op == "k" else term.value
         return lambda _: constant
+    if op in _COMPARISONS and all(arg.op == "at" for arg in term.args):
+        # Between points, two distances are compared by their squares, which are exact.
+        term = replace(term, args=tuple(replace(arg, op="comparable") for arg in term.args))
     args = [evaluator(arg, n, oracle) for arg in (term.args[:1] if op == "named" else term.args)]
     a, b = args[0], args[-1]
     if op == "named":
@@ -123,7 +128,7 @@ def _operation(term: Term, oracle: Oracle) -> Callable[..., Any]:
             return oracle.score
         case "merit":
             return lambda d, p: oracle.direction * (oracle.score(d, p) or 0)
-        case "lt" | "le" | "eq" if any(inner.op in ("score", "merit") for inner in subterms(term)):
+        case "lt" | "le" | "eq" if any(inner.op in ("score", "merit", "at") for inner in subterms(term)):
             return vouched
     return _OPERATIONS[term.op]
 

@@ -5,6 +5,7 @@ from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, 
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.loading import IMPORT_LIMIT, load_reference
+from axiomatics.core.undecorated import as_candidate
 
 __all__ = [
     "CATALOG", "find_candidate", "max_over_subsets", "mean_over_subsets", "min_over_subsets", "normalized",
@@ -17,7 +18,7 @@ CATALOG = {
 }
 
 
-def find_candidate(reference: str | Candidate, limit: float = IMPORT_LIMIT) -> Candidate:
+def find_candidate(reference: object, limit: float = IMPORT_LIMIT, better: str | None = None) -> Candidate:
     """The candidate with a catalogue name, or at `file.py:name` or `package.module:name`."""
     found: object = reference
     if isinstance(reference, str) and ":" in reference:
@@ -28,7 +29,4 @@ def find_candidate(reference: str | Candidate, limit: float = IMPORT_LIMIT) -> C
         found = CATALOG.get(reference.strip().lower().replace("_", "-"))
         if found is None:
             raise unknown_name("candidate", reference, CATALOG, "`axiomatics list` shows them all.")
-    if not isinstance(found, Candidate):
-        name = reference if isinstance(reference, str) else getattr(reference, "__name__", repr(reference))
-        raise InputError(f'{name} is not a candidate. Mark it with @clustering or @measure(better="higher").')
-    return found
+    return as_candidate(found, better)

@@ -2,11 +2,11 @@
 
 import inspect
 import math
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import DEFAULTS, find_axiom
@@ -17,9 +17,13 @@ from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.results import Result, Verdict
+from axiomatics.core.undecorated import Undecorated
 from axiomatics.workers import Lost, run_tasks
 
-MAX_POINTS = 64
+if TYPE_CHECKING:
+    from axiomatics.checking.data_rows import Rows
+
+MAX_POINTS = MAX_DIMENSION = 64
 DEFAULT_SIZES = range(3, 6)
 DEFAULT_TIMEOUT = 20.0
 #: Seconds past its own time limit after which a task is ended from outside.
@@ -40,12 +44,18 @@ class Results(list[Result], Displayed):
 
 
 def check(
-    candidate: str | Candidate,
+    candidate: object,
     axioms: str | Axiom | Iterable[str | Axiom] | None = None,
     n: int | Iterable[int] | None = None,
     *,
     domain: str | None = None,
+    dim: int | None = None,
+    better: str | None = None,
     params: Mapping[str, Any] | None = None,
+    data: Any = None,
+    labels: str | Iterable[Hashable] | None = None,
+    columns: Sequence[str] | None = None,
+    distances: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     jobs: int | None = None,
@@ -53,39 +63,85 @@ def check(
 ) -> Results:
     """Prove or refute each axiom at each n. By default: the source paper's axioms, at n = 3..5.
 
+    The candidate is a name, a decorated function, an estimator with `fit_predict`, or a
+    `score(X, labels)` with `better`. With `data`, a file or an array, only its rows are searched.
     `timeout` is in seconds for each result. Bad arguments raise InputError.
     """
     tasks = plan(
-        candidate, axioms, n, domain=domain, params=params, timeout=timeout, seed=seed, smtlib=smtlib
-    )
+        candidate, axioms, n, domain=domain, dim=dim, better=better, params=params,
+        rows=rows_of(data, labels, columns, distances), timeout=timeout, seed=seed, smtlib=smtlib,
+    )  # fmt: skip
     return Results(result for _, result in sorted(carry_out(tasks, jobs=jobs), key=lambda pair: pair[0]))
 
 
+def rows_of(
+    data: Any, labels: str | Iterable[Hashable] | None, columns: Sequence[str] | None, distances: bool
+) -> "Rows | None":
+    if data is None:
+        if labels is not None or columns or distances:
+            raise InputError("--labels, --columns and --distances describe a data file: add --data FILE")
+        return None
+    from axiomatics.checking.data_rows import read_rows
+
+    return read_rows(data, labels, columns, distances)
+
+
 def plan(
-    candidate: str | Candidate,
+    candidate: object,
     axioms: str | Axiom | Iterable[str | Axiom] | None = None,
     n: int | Iterable[int] | None = None,
     *,
     domain: str | None = None,
+    dim: int | None = None,
+    better: str | None = None,
     params: Mapping[str, Any] | None = None,
+    rows: "Rows | None" = None,
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     smtlib: str | Path | None = None,
 ) -> list[Task]:
     """The tasks of a check, one for each axiom and n, with all arguments validated."""
+    if rows is not None and (n, dim, smtlib) != (None, None, None):
+        raise InputError("--data settles the points, so it does not go with --n, --dim or --smtlib")
     sizes = valid_sizes(n)
     if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
         raise InputError(f"the timeout is a positive number of seconds, not {timeout}")
-    name = str(domain or Domain.POSITIVE).lower()
-    if name not in list(Domain):
-        raise unknown_name("domain", name, map(str, Domain))
-    found = _configured(find_candidate(candidate, limit=max(timeout, 5)), params or {})
+    found = _configured(find_candidate(candidate, max(timeout, 5), better), params or {})
+    if isinstance(found, Undecorated):
+        # A class's own default, such as 8 clusters, may be more than there are points.
+        k, given = found.parameters.get("k"), found.count_name in found.chosen
+        unfit = isinstance(found.function, type) and isinstance(k, int) and not 1 < k <= max(sizes)
+        found = found.seeded(seed).with_params(**({"k": 2} if unfit and not given and rows is None else {}))
+    space, dim = _space(found, domain, dim)
     wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or DEFAULTS[found.kind])
     chosen = dict.fromkeys(find_axiom(axiom, found.kind) for axiom in wanted)
+    if rows is not None:
+        from axiomatics.checking.data_search import data_blocks, data_task
+
+        relevant = [axiom for axiom in chosen if axioms or data_blocks(axiom)]
+        return [data_task(found, axiom, rows, space, timeout, seed) for axiom in relevant]
     folder = None if smtlib is None else Path(smtlib)
-    return [
-        Task(found, axiom, size, Domain(name), timeout, seed, folder) for axiom in chosen for size in sizes
-    ]
+    return [Task(found, axiom, size, space, timeout, seed, folder, dim) for axiom in chosen for size in sizes]
+
+
+def _space(candidate: Candidate, domain: str | None, dim: int | None) -> tuple[Domain, int | None]:
+    """The domain, and its dimension if it is Euclidean."""
+    default = Domain.EUCLIDEAN if candidate.takes_points or dim is not None else Domain.POSITIVE
+    name = str(domain or default).lower()
+    if name not in list(Domain):
+        raise unknown_name("domain", name, map(str, Domain))
+    if name == Domain.EUCLIDEAN:
+        if dim is not None and not (hasattr(dim, "__index__") and 1 <= dim <= MAX_DIMENSION):
+            raise InputError(f"--dim is a whole number from 1 to the limit of {MAX_DIMENSION}, not {dim!r}")
+        return Domain.EUCLIDEAN, int(dim or 2)
+    if candidate.takes_points:
+        raise InputError(
+            f"{candidate.name} takes points, so its domain is euclidean. "
+            "If it can take a matrix, add --param metric=precomputed."
+        )
+    if dim is not None:
+        raise InputError(f"--dim goes with the euclidean domain, not with {name}")
+    return Domain(name), None
 
 
 def valid_sizes(n: int | Iterable[int] | None) -> list[int]:
@@ -107,7 +163,9 @@ def _configured(candidate: Candidate, params: Mapping[str, Any]) -> Candidate:
             raise InputError(
                 f"{candidate.name} needs a value for its parameter {name}: add --param {name}=VALUE"
             )
-        if isinstance(value, str) and type(defaults[name]) in (int, float):
+        # An estimator's number may also be a word, such as "auto", and it checks that itself.
+        numeric = type(defaults.get(name)) in (int, float) and not isinstance(candidate, Undecorated)
+        if isinstance(value, str) and numeric:
             raise InputError(f"the parameter {name} of {candidate.name} is a number, not '{value}'")
     k = params.get("k", 1)
     if candidate.kind is Kind.FUNCTION and not (hasattr(k, "__index__") and k >= 1):

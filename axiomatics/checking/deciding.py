@@ -9,7 +9,7 @@ from typing import Any
 
 from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments, count, evaluator, is_testable
-from axiomatics.axioms.terms import CONTINUOUS, Sort, Term
+from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, subterms
 from axiomatics.checking.budget import Effort
 from axiomatics.checking.cases import by_cluster_sizes, by_generators
 from axiomatics.checking.direction import Directions
@@ -18,8 +18,9 @@ from axiomatics.checking.modelling import Models, Unfinished, UsesNames
 from axiomatics.checking.proving import Proof
 from axiomatics.checking.searching import Search
 from axiomatics.checking.structures import Structures, suits
+from axiomatics.checking.subject import Crash
 from axiomatics.checking.trials import Trial
-from axiomatics.core.distances import Distances
+from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, bell
 from axiomatics.symbolic.paths import NotFollowed
 
@@ -56,8 +57,10 @@ class Decision:
 
 
 class Decider:
-    def __init__(self, models: Models, n: int, seed: int) -> None:
-        self.models, self.n, self.seed = models, n, seed
+    def __init__(self, models: Models, n: int, seed: int, dim: int | None = None) -> None:
+        """With `dim`, the search is among points. What the models rule out for metrics holds there too."""
+        self.models, self.n, self.seed, self.dim = models, n, seed, dim
+        self.domain = Domain.EUCLIDEAN if dim else models.domain
         self.subject, self.clock = models.subject, models.clock
         self.directions = Directions(partial(models.solver.impossible, work=_LEMMA_WORK))
         self.questions: dict[Hashable, Question] = {}
@@ -122,9 +125,9 @@ class Decider:
             search = None
             if is_testable(block.body):
                 if block not in self._trials:
-                    self._trials[block] = Trial(self.subject, block, self.n, self.models.domain)
+                    self._trials[block] = Trial(self.subject, block, self.n, self.domain)
                 search = Search(
-                    self._trials[block], fixed, self.n, self.seed + len(self.questions), self.clock
+                    self._trials[block], fixed, self.n, self.seed + len(self.questions), self.clock, self.dim
                 )
             self.questions[block, used] = Question(block, fixed, search)
         question = self.questions[block, used]
@@ -135,6 +138,10 @@ class Decider:
 
     def _found(self, question: Question, values: Values | None, method: str) -> None:
         if values is None:
+            return
+        if self.dim and any(type(x) is Distances for x in values.values()):
+            self.hindrance = "what settles it among metrics need not be Euclidean, so it does not carry over"
+            question.proofs = []
             return
         question.met, question.values = True, values
         question.methods.add(method)
@@ -158,7 +165,7 @@ class Decider:
             return
         question.structures = question.structures or Structures(search.trial, self.n, self.seed, self.models)
         try:
-            if self.subject.obstacle is None:
+            if self.subject.obstacle is None and not self.dim:
                 self._found(question, question.structures.run(effort.patterns), "z3")
         except NotFollowed as obstacle:
             self.subject.fall_back(obstacle)
@@ -193,7 +200,11 @@ class Decider:
 
             return Proof(target, keys, question.fixed, n, self.models, self.directions, confirms, anonymous)
 
-        plans = []
+        plans: list[Proof] = []
+        inner = (v for term in subterms(block.body) if term.op in ("forall", "exists") for v in term.value)
+        if self.dim and any(variable.sort is Sort.DISTANCE for variable in inner):
+            self.hindrance = "no proof among metrics carries over when quantifiers over distances alternate"
+            return plans
         if not question.fixed and n in _ANONYMOUS_SIZES and (keys := by_cluster_sizes(block, n)):
             plans.append(proof(block, keys, anonymous=True))
         if not self._too_many(block):
@@ -219,6 +230,10 @@ class Decider:
                     self._found(question, values, "z3")
                 else:
                     question.proofs.pop(0)  # The stronger statement is false.
+            except Crash as crash:
+                if not self.dim or crash.call.d.lies_in(self.domain):
+                    raise
+                self.hindrance, question.proofs = f"on the metric {crash.call.d}, the code {crash}", []
             except UsesNames:
                 question.proofs.pop(0)
             except (Unfinished, Unsupported) as hindrance:

@@ -13,6 +13,7 @@ from axiomatics.checking.budget import ROUNDS, Clock, Effort, OutOfTime
 from axiomatics.checking.deciding import MOST_POINTS, Decider, Decision, Question
 from axiomatics.checking.exporting import Exporter
 from axiomatics.checking.modelling import Models, Unfinished
+from axiomatics.checking.point_shrinking import PointShrinker
 from axiomatics.checking.shrinking import Shrinker
 from axiomatics.checking.solving import Solver
 from axiomatics.checking.subject import Crash, Subject
@@ -21,6 +22,7 @@ from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Domain
 from axiomatics.core.partitions import Partition, partitions
 from axiomatics.core.results import Result, Verdict, Witness
+from axiomatics.core.undecorated import Undecorated
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.workers import checkpoint
 
@@ -38,6 +40,8 @@ class Task:
     timeout: float
     seed: int
     smtlib: Path | None = None
+    #: The number of coordinates, in the Euclidean domain.
+    dim: int | None = None
 
     def result(self, verdict: Verdict, **fields: Any) -> Result:
         candidate = self.candidate
@@ -48,8 +52,20 @@ class Task:
             self.n,
             self.domain,
             verdict,
+            dim=self.dim,
+            better=candidate.better if isinstance(candidate, Undecorated) else None,
             **fields,
         )
+
+    @property
+    def irrelevance(self) -> str | None:
+        """Why the axiom says nothing here, if that is plain from the start."""
+        k = self.candidate.parameters.get("k")
+        if self.candidate.kind is Kind.MEASURE:
+            return "Two points have no non-trivial partition." if self.n == 2 else None
+        if self.axiom.varies_k and "k" not in self.candidate.parameters:
+            return "The axiom varies k, and the candidate has no such parameter."
+        return f"{self.n} points cannot form k = {k} clusters." if isinstance(k, int) and k > self.n else None
 
     def __call__(self) -> Result:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
@@ -64,14 +80,16 @@ class _Examination:
             task.smtlib, f"{task.candidate.name}-{task.axiom.name}-{task.domain}-n{task.n}"
         )
         solver = Solver(self.clock, self.exporter.query)
-        self.models = Models(self.subject, task.domain, solver, self.clock, ROUNDS[0])
-        self.decider = Decider(self.models, task.n, task.seed)
+        self.models = Models(self.subject, task.domain.widened, solver, self.clock, ROUNDS[0])
+        self.decider = Decider(self.models, task.n, task.seed, task.dim)
 
     def _result(self, verdict: Verdict, **fields: Any) -> Result:
+        fields["notes"] = (*fields.get("notes", ()), *self.subject.notes)
+        fields["erratic"] = self.subject.erratic
         return self.task.result(verdict, seconds=self.clock.spent, cases=self.decider.cases, **fields)
 
     def run(self) -> Result:
-        if reason := self._irrelevance():
+        if reason := self.task.irrelevance:
             return self._result(Verdict.NOT_APPLICABLE, reason=reason)
         try:
             result = self._rounds()
@@ -85,14 +103,6 @@ class _Examination:
         checkpoint(result)
         self.exporter.obligations(self.task.axiom.formula, self.task.n, self.models)
         return result
-
-    def _irrelevance(self) -> str | None:
-        task, k = self.task, self.task.candidate.parameters.get("k")
-        if task.candidate.kind is Kind.MEASURE:
-            return "Two points have no non-trivial partition." if task.n == 2 else None
-        if task.axiom.varies_k and "k" not in task.candidate.parameters:
-            return "The axiom varies k, and the candidate has no such parameter."
-        return f"{task.n} points cannot form k = {k} clusters." if isinstance(k, int) and k > task.n else None
 
     def _rounds(self) -> Result:
         rounds = ROUNDS if self.task.n <= MOST_POINTS else (*ROUNDS, replace(ROUNDS[-1], cases=sys.maxsize))
@@ -124,9 +134,14 @@ class _Examination:
             )
             why = f"The code {cause}, so no answer of it can be relied on"
             advice = "Make it a function of its arguments alone."
+        elif isinstance(subject.candidate, Undecorated):
+            why = "The code is only run on floats, so no claim about all inputs can be proved of it"
+            advice = "Try a larger --n or another --seed, or for a proof write it as a decorated function."
         elif subject.obstacle is not None:
             why = f"The code cannot be followed symbolically: it {subject.obstacle}"
-            advice = "For a proof, compute with the distances as they are given."
+            advice = "For a proof, use only arithmetic, comparison, min, max and sorting on the distances."
+            if "to a float" in str(subject.obstacle):
+                advice = "For a proof, drop float(...) and dtype=float: the distances are numbers already."
         elif timed_out and self.task.n <= MOST_POINTS:
             why = f"The time limit of {self.task.timeout:g} s was reached"
             advice = "Try a longer --timeout or a smaller --n."
@@ -143,14 +158,16 @@ class _Examination:
         if not any(applies):
             reason = f"The axiom's hypothesis never holds at n = {self.task.n}."
             return None if None in applies else self._result(Verdict.NOT_APPLICABLE, reason=reason)
-        if not self.models.built:
+        if not self.models.built and not self.task.dim:
             self._look_for_crashes()
         if self.subject.erratic:
             return self._unknown(timed_out=False)
         by_example = all(question.met for question in decision.grounds if question.search)
         notes = self.models.notes
-        if by_example and self.subject.inexact:
+        if by_example and (self.subject.inexact or any(d.rounded for d in self.decider.examples.values())):
             notes.append("The examples were run in floating point.")
+        if self.task.dim and not by_example:
+            notes.append("The proof is for all metrics, and so covers points in any dimension.")
         return self._result(
             Verdict.PROVED, method=_method(decision), notes=tuple(notes), examples=self.decider.examples
         )
@@ -195,7 +212,8 @@ class _Examination:
         trial, method = question.search.trial, "+".join(sorted(question.methods))
         result = self._result(Verdict.REFUTED, method=method, witness=witness_of(trial, question.values))
         checkpoint(result)
-        shrinker = Shrinker(question.search, question.values)
+        placed = self.task.dim and trial.distances
+        shrinker = (PointShrinker if placed else Shrinker)(question.search, question.values)
         values = shrinker.shrink()
         with suppress(Crash):
             if trial.replays(values):

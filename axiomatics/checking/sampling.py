@@ -27,6 +27,8 @@ class Sampler:
         self.pairs = edges(n)
         self._tried, self._fitted = dict.fromkeys(MOVES, 1), dict.fromkeys(MOVES, 1)
         self._move: str | None = None
+        #: The one partition to try, if the user gave one.
+        self.given: Partition | None = None
 
     def sample(
         self, block: Block, fixed: Values, tidy: bool = False, first: Distances | None = None
@@ -55,6 +57,8 @@ class Sampler:
 
     def partition(self) -> Partition:
         """Mostly few clusters, of any sizes."""
+        if self.given is not None:
+            return self.given
         n, random = self.n, self.random
         low, high = (2, n - 1) if self.subject.candidate.kind is Kind.MEASURE and n > 2 else (1, n)
         k = random.randint(low, high if random.random() < 0.4 else min(high, 3))
@@ -75,7 +79,7 @@ class Sampler:
         if sort in (Sort.POINT, Sort.COUNT):
             return random.randrange(n) + (sort is Sort.COUNT)
         size = Fraction(2) ** (random.choice((-1, 1)) * random.randint(1, random.choice((1, 4, 60))))
-        if not self.subject.inexact and random.random() < 0.3:
+        if not self.subject.inexact and self.domain is not Domain.EUCLIDEAN and random.random() < 0.3:
             size = Fraction(random.randint(1, 10), random.randint(1, 10))
         return size if sort is Sort.POSITIVE else size * random.choice((-1, 0, 1))
 
@@ -155,10 +159,16 @@ class Sampler:
             rows = [[min(x, row[via] + y) for x, y in zip(row, rows[via])] for row in rows]
         return [rows[i][j] for i, j in self.pairs]
 
-    def _moved(self, d: Distances, partition: Partition, tidy: bool) -> Distances:
-        random = self.random
+    def planted(self, partition: Partition, within: int | Fraction, between: int | Fraction) -> Distances:
+        return Distances.planted(partition, within, between)
+
+    def _choose_move(self) -> str:
         weights = [0.02 + (self._fitted[move] / self._tried[move]) ** 2 for move in MOVES]
-        self._move = move = random.choices(MOVES, weights)[0]
+        self._move = self.random.choices(MOVES, weights)[0]
+        return self._move
+
+    def _moved(self, d: Distances, partition: Partition, tidy: bool) -> Distances:
+        random, move = self.random, self._choose_move()
         unit = lcm(*(x.denominator for x in d.values)) * (1 if tidy else random.choice((1, 1, 4, 64)))
         whole = [x.numerator * (unit // x.denominator) for x in d.values]
         if move == "reorder":
@@ -197,9 +207,10 @@ class Sampler:
     def _move_edges(self, whole: list[int], chosen: list[int], shrinks: list[bool], tidy: bool) -> None:
         random, rows = self.random, self._matrix(whole)
         keep_metric = self.domain is Domain.METRIC or (tidy and random.random() < 0.5)
+        top = max(whole)
         for edge in chosen:
             (i, j), x = self.pairs[edge], whole[edge]
-            low, high = 1, max(whole) * (2 if tidy else random.choice((2, 2, 4, 100)))
+            low, high = 1, top * (2 if tidy else random.choice((2, 2, 4, 100)))
             if keep_metric:
                 others = [(a, b) for a, b in zip(rows[i], rows[j]) if a and b]
                 low = min(x, max([low] + [abs(a - b) for a, b in others]))

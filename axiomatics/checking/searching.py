@@ -7,6 +7,7 @@ from random import Random
 
 from axiomatics.axioms.evaluation import Values
 from axiomatics.checking.budget import Clock
+from axiomatics.checking.point_sampling import PointSampler
 from axiomatics.checking.sampling import Sampler
 from axiomatics.checking.subject import Unsure
 from axiomatics.checking.trials import Trial
@@ -15,9 +16,14 @@ from axiomatics.core.partitions import Partition
 
 
 class Search:
-    def __init__(self, trial: Trial, fixed: Values, n: int, seed: int, clock: Clock) -> None:
+    def __init__(
+        self, trial: Trial, fixed: Values, n: int, seed: int, clock: Clock, dim: int | None = None
+    ) -> None:
         self.trial, self.fixed, self.n, self.seed, self.clock = trial, fixed, n, seed, clock
-        self.sampler = Sampler(trial.subject, n, trial.domain, Random(seed))
+        self.dim, subject, random = dim, trial.subject, Random(seed)
+        self.sampler = (
+            PointSampler(subject, n, dim, random) if dim else Sampler(subject, n, trial.domain, random)
+        )
         self.cases = 0
         #: Whether any case has met the hypothesis.
         self.applied = False
@@ -59,14 +65,14 @@ class Search:
             yield solved[alike].renamed(alike.renaming_to(target))
         if self.cases <= 1:
             for within, between in ((1, 2), (1, self.n**2), (Fraction(1, 1 << 20), 1 << 20)):
-                yield Distances.planted(target, within, between)
+                yield self.sampler.planted(target, within, between)
 
     def with_hypothesis(self, examples: int = 150) -> Values | None:
         """Let Hypothesis choose the first distance function: it favours extremes and repeats."""
         from hypothesis import HealthCheck, Phase, find, settings
         from hypothesis.errors import Flaky, NoSuchExample
 
-        from axiomatics.checking.strategies import distances
+        from axiomatics.checking.strategies import distances, placements
 
         found: list[Values] = []
 
@@ -83,5 +89,6 @@ class Search:
             suppress_health_check=list(HealthCheck),
         )
         with suppress(NoSuchExample, Flaky):
-            find(distances(self.n, self.trial.domain), meets, settings=options, random=Random(self.seed))
+            inputs = placements(self.n, self.dim) if self.dim else distances(self.n, self.trial.domain)
+            find(inputs, meets, settings=options, random=Random(self.seed))
         return found[0] if found else None

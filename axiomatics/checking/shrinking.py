@@ -19,6 +19,8 @@ from axiomatics.core.distances import Distances
 
 #: Above this many points, distinct distances would make a counterexample harder to read.
 MOST_POINTS_DISTINCT = 7
+#: Scale factors that floats hold exactly, the mildest first.
+POWERS = [Fraction(2) ** (sign * e) for e in (1, 2, 3, 4, 6, 10, 20, 30, 40) for sign in (1, -1)]
 
 Rows = list[list[Fraction]]
 
@@ -84,12 +86,15 @@ class Shrinker:
             if not self.trial.meets(values):
                 return False
             rank = rank._replace(fragile=not self.trial.robust(values))
-            if rank >= self.rank or (self.trial.subject.inexact and not self.trial.replays(values)):
+            if rank >= self.rank or (self._may_be_rounding(rank.fragile) and not self.trial.replays(values)):
                 return False
         except Crash:
             return False
         self.best, self.rank = values, rank
         return True
+
+    def _may_be_rounding(self, fragile: bool) -> bool:
+        return self.trial.subject.inexact
 
     @property
     def rows(self) -> Rows:
@@ -122,13 +127,12 @@ class Shrinker:
     def _reals(self) -> None:
         for variable in self.reals:
             x = self.best[variable]
-            powers = [Fraction(2) ** (sign * e) for e in (1, 2, 3, 4, 6, 10, 20, 30, 40) for sign in (1, -1)]
             if variable.sort is Sort.POSITIVE and x < 1 and self.variables:
                 # Scaling d down is scaling the smaller one up.
                 smaller = {v: self.best[v].scaled(x) for v in self.variables}
                 self.offer({**self.best, **smaller, variable: 1 / x})
             exact = [] if self.trial.subject.inexact else [Fraction(3), Fraction(10), Fraction(round(x) or 1)]
-            for new in powers + exact:
+            for new in POWERS + exact:
                 self.offer({**self.best, variable: new})
 
     def _undo_changes(self) -> None:

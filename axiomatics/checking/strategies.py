@@ -5,6 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from axiomatics.core.distances import Distances, Domain, edges
+from axiomatics.core.points import Placement
 
 # Every value is exactly a float. Small whole numbers give ties.
 _LENGTHS = st.one_of(
@@ -22,3 +23,14 @@ def distances(n: int, domain: Domain = Domain.POSITIVE) -> st.SearchStrategy[Dis
         return d if d.lies_in(domain) else Distances(x + max(values) for x in values)
 
     return st.lists(_LENGTHS, min_size=len(edges(n)), max_size=len(edges(n))).map(build)
+
+
+def placements(n: int, dim: int) -> st.SearchStrategy[Placement]:
+    """Distinct points, on a small grid that gives ties or on a fine one."""
+
+    def on_grid(side: int, unit: Fraction) -> st.SearchStrategy[Placement]:
+        point = st.tuples(*[st.integers(-side, side)] * dim)
+        cells = st.lists(point, min_size=n, max_size=n, unique=True)
+        return cells.map(lambda points: Placement(points).scaled(unit))
+
+    return on_grid(n, Fraction(1)) | on_grid(1 << 16, Fraction(1, 1 << 8))

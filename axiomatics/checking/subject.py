@@ -16,6 +16,8 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import TOLERANCE
 from axiomatics.core.outputs import BadOutput, as_partition, describe
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
+from axiomatics.core.undecorated import Undecorated
 from axiomatics.symbolic.model import read_only
 from axiomatics.symbolic.paths import NotFollowed, Run
 from axiomatics.symbolic.twin import Twin
@@ -49,8 +51,9 @@ class Unsure(Exception):
 class Subject:
     """Runs the candidate's exact twin, or the function itself on floats once the twin cannot serve."""
 
-    def __init__(self, candidate: Candidate) -> None:
-        self.candidate = candidate
+    def __init__(self, candidate: Candidate, rounds_inputs: bool = False) -> None:
+        """With `rounds_inputs`, code that needs floats gets the nearest ones, as it does on real data."""
+        self.candidate, self.rounds_inputs = candidate, rounds_inputs
         k = candidate.parameters.get("k")
         self.k = k if isinstance(k, int) else 2
         self.direction = -1 if candidate.better == "lower" else 1
@@ -64,6 +67,22 @@ class Subject:
         self.calls: dict[Call, Outcome] = {}
         self._remembered: dict[Call, Outcome] = {}
         self._twins: dict[int | None, Twin] = {}
+        #: Whether the inputs of the present trial hold irrational distances.
+        self.irrational = False
+        self._noisy = False
+        if isinstance(candidate, Undecorated):
+            self.fall_back(NotFollowed("is called on floats, as scikit-learn calls it"))
+
+    @property
+    def rounded(self) -> bool:
+        """Whether rounding has a part in the present trial."""
+        return self.inexact or self.irrational
+
+    @property
+    def notes(self) -> list[str]:
+        """How the candidate's answers were read."""
+        caveats = self.candidate.caveats if isinstance(self.candidate, Undecorated) else []
+        return caveats + ["Noise points (label -1) count as singletons."] * self._noisy
 
     def twin(self, k: int | None) -> Twin:
         if self.obstacle is not None:
@@ -89,7 +108,7 @@ class Subject:
         return self.outcome(Call(d, partition))
 
     def vouch(self, x: Fraction, y: Fraction) -> None:
-        if self.inexact and x != y and is_close(x, y):
+        if self.rounded and x != y and is_close(x, y):
             raise Unsure
 
     def outcome(self, call: Call) -> Outcome:
@@ -125,7 +144,8 @@ class Subject:
             else:
                 self.inexact |= run.inexact
                 return outcome
-        if any(Fraction(float(x)) != x for x in call.d.values):
+        must_be_floats = not (self.rounds_inputs or isinstance(call.d, Placement))
+        if must_be_floats and any(Fraction(float(x)) != x for x in call.d.values):
             raise Unsure
         return self.on_floats(call)
 
@@ -134,11 +154,25 @@ class Subject:
         before = _random_state()
         try:
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-                return _reader(call)(self._with(call.k)(*_arguments(call, float)))
+                candidate = self._with(call.k)
+                if isinstance(candidate, Undecorated):
+                    return self._as_scikit_learn(candidate, call)
+                return _reader(call)(candidate(*_arguments(call, float)))
         except (Exception, SystemExit) as error:
             raise self._crash(error, call) from None
         finally:
             self.erratic |= before != _random_state()
+
+    def _as_scikit_learn(self, candidate: Undecorated, call: Call) -> Outcome:
+        d = call.d
+        x = np.array(d.points if candidate.takes_points and isinstance(d, Placement) else d.matrix, float)
+        if call.partition is not None:
+            return _as_score(candidate(x, np.array(call.partition.labels)))
+        labels = candidate(x)
+        partition = as_partition(labels, d.n)
+        noise = {i for i, label in enumerate(labels) if np.isscalar(label) and label == -1}
+        self._noisy |= bool(noise)
+        return Partition(-1 - i if i in noise else label for i, label in enumerate(partition.labels))
 
     def _crash(self, error: BaseException, call: Call) -> Crash:
         if isinstance(error, BadOutput):

@@ -11,6 +11,7 @@ from axiomatics.axioms.evaluation import Values, evaluator
 from axiomatics.axioms.terms import Sort
 from axiomatics.checking.subject import Call, Crash, Outcome, Subject, Unsure, is_close
 from axiomatics.core.distances import Distances, Domain
+from axiomatics.core.points import Placement
 from axiomatics.symbolic.paths import NotFollowed
 
 #: Floats follow an exact score to this share of its size, unless a branch is within rounding of a tie.
@@ -45,6 +46,7 @@ class Trial:
         """Whether the values meet the goal. Afterwards `subject.calls` holds what the candidate did."""
         self.subject.calls.clear()
         self.fitted = False
+        self.subject.irrational = any(values[d].rounded for d in self.distances)
         try:
             if not anywhere and not all(values[d].lies_in(self.domain) for d in self.distances):
                 return False
@@ -71,7 +73,8 @@ class Trial:
                 ):
                     subject.erratic = True
                     return False
-        if subject.inexact and self.block.universal and not self._survives_rounding(values, calls):
+        doubtful = subject.irrational or (subject.inexact and self.block.universal)
+        if doubtful and not self._survives_rounding(values, calls):
             return False
         subject.calls = calls
         return True
@@ -95,9 +98,8 @@ class Trial:
         """Scaling every input a little keeps its ties and changes every rounding error."""
         gap = _gap(calls)
         for sign in (1, -1):
-            for step in range(1, 24, 2):
-                factor = 1 + sign * Fraction(step, 1 << 24 if step % 4 == 1 else 1 << 13)
-                if not self._meets_after(values, methodcaller("scaled", factor)):
+            for change in _SLIGHT_CHANGES:
+                if not self.meets_scaled(values, 1 + sign * change):
                     break
                 if gap and not Fraction(1, 2) < _gap(self.subject.calls) / gap < 2:
                     break
@@ -105,15 +107,21 @@ class Trial:
                 return True
         return False
 
+    def meets_scaled(self, values: Values, factor: Fraction) -> bool:
+        return self._meets_after(values, methodcaller("scaled", factor))
+
     def _meets_after(self, values: Values, change: Callable[[Distances], Distances]) -> bool:
         return self.meets({**values, **{d: change(values[d]) for d in self.distances}}, anywhere=True)
 
     def robust(self, values: Values) -> bool:
         """Whether the goal is still met after slight changes that break every tie."""
-        return all(self._meets_after(values, partial(nudged, seed=seed, bits=30)) for seed in _NUDGES[:4])
+        first = next((values[d] for d in self.distances), None)
+        nudge = first.nudged if isinstance(first, Placement) else nudged
+        return all(self._meets_after(values, partial(nudge, seed=seed, bits=30)) for seed in _NUDGES[:4])
 
 
 _NUDGES = [sign * seed for seed in range(1, 9) for sign in (1, -1)]
+_SLIGHT_CHANGES = [Fraction(step, 1 << 24 if step % 4 == 1 else 1 << 13) for step in range(1, 48, 2)]
 
 
 def _gap(calls: dict[Call, Outcome]) -> Fraction:

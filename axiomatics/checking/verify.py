@@ -15,6 +15,7 @@ from axiomatics.checking.subject import Crash, Subject
 from axiomatics.checking.trials import Trial, agree
 from axiomatics.checking.witnesses import is_member, values_of, witness_of
 from axiomatics.core.candidates import Candidate
+from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.results import Result, Verdict
 from axiomatics.core.saving import load_results
@@ -38,12 +39,15 @@ class Replay:
 
 
 def verify(
-    *files: str | Path, candidate: str | Candidate | None = None, axiom: str | Axiom | None = None
+    *files: str | Path, candidate: object = None, axiom: str | Axiom | None = None, better: str | None = None
 ) -> list[Replay]:
     """Replay each result in the files. A candidate or axiom that is not built in must be given here."""
-    given = None if candidate is None else find_candidate(candidate)
     saved = [(Path(file), result) for file in files for result in load_results(Path(file))]
-    tasks = [_task(file, result, given, axiom) for file, result in saved]
+    given = {
+        way: None if candidate is None else find_candidate(candidate, better=better or way)
+        for way in {result.better for _, result in saved}
+    }
+    tasks = [_task(file, result, given[result.better], axiom) for file, result in saved]
     outcomes = dict(run_tasks(tasks, limit=_LIMIT))
     lost = (Status.FAILED, f"the candidate gave no answer within {_LIMIT:g} s")
     return [
@@ -80,9 +84,10 @@ def _replay(candidate: Candidate, axiom: Axiom, result: Result) -> tuple[Status,
     blocks = [block for block in universal_blocks(axiom.formula) if is_testable(block.body)]
     if not blocks:
         return _nothing("this failure is a proof about every distance function, which `check` repeats")
-    faults = [
-        _fault(Trial(Subject(candidate), block, result.n, result.domain), block, result) for block in blocks
-    ]
+    if candidate.takes_points and result.domain is not Domain.EUCLIDEAN:
+        return Status.FAILED, f"the witness holds distances, but {candidate.name} takes points"
+    subject = Subject(candidate, rounds_inputs=result.data is not None)
+    faults = [_fault(Trial(subject, block, result.n, result.domain), block, result) for block in blocks]
     return (Status.REPLAYED, "") if None in faults else (Status.FAILED, str(faults[0]))
 
 
@@ -98,6 +103,10 @@ def _fault(trial: Trial, block: Block, result: Result) -> str | None:
                 return f"{variable.value} is not a {variable.sort.value} for n = {result.n}"
         if not all(values[d].lies_in(result.domain) for d in trial.distances):
             return f"the distances are not in the {result.domain} domain"
+        if any(
+            len(points[0]) != result.dim for points in (saved.points, saved.points2) if points and result.dim
+        ):
+            return f"the points do not have {result.dim} coordinates"
         if not trial.replays(values):
             return (
                 "the axiom holds on these inputs" if trial.fitted else "the axiom's hypothesis does not hold"

@@ -56,7 +56,7 @@ def witness_of(trial: Trial, values: Values) -> Witness:
         **fields,
         tie_free=tie_free,
         variables={v.value: values[v] for v in trial.block.variables if v not in slots},
-        tolerance=TOLERANCE if subject.inexact else None,
+        tolerance=TOLERANCE if subject.rounded else None,
     )
 
 

@@ -4,7 +4,19 @@ from typing import Annotated
 import typer
 
 from axiomatics.cli.drawing import FigureFile, with_figure
-from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, Timeout, parse_params, parse_range
+from axiomatics.cli.options import (
+    Columns,
+    IsMatrix,
+    Jobs,
+    Json,
+    Params,
+    Scheduler,
+    Seed,
+    Timeout,
+    parse_names,
+    parse_params,
+    parse_range,
+)
 from axiomatics.reports.document import Report
 
 
@@ -16,9 +28,29 @@ def command(
             metavar="NAME", help="A name or file.py:name. Repeatable.  [default: the source paper's]"
         ),
     ] = None,
-    n: Annotated[str, typer.Option("--n", metavar="N", help="The number of points: 4, or a range.")] = "3..5",
-    domain: Annotated[str | None, typer.Option(help="positive or metric.  [default: positive]")] = None,
+    n: Annotated[
+        str | None,
+        typer.Option("--n", metavar="N", help="The number of points, or a range.  [default: 3..5]"),
+    ] = None,
+    domain: Annotated[
+        str | None,
+        typer.Option(
+            help="positive, metric or euclidean.  [default: positive; for code that takes points, euclidean]"
+        ),
+    ] = None,
+    dim: Annotated[
+        int | None, typer.Option(help="The dimension of the euclidean domain.  [default: 2]")
+    ] = None,
+    better: Annotated[
+        str | None, typer.Option(help="higher or lower, for an undecorated score(X, labels).")
+    ] = None,
     param: Params = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Look for a failure on this data.")
+    ] = None,
+    labels: Annotated[str | None, typer.Option(metavar="COLUMN", help="The data's cluster labels.")] = None,
+    columns: Columns = None,
+    distances: IsMatrix = False,
     timeout: Timeout = 20,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -34,7 +66,7 @@ def command(
     """
     from contextlib import closing
 
-    from axiomatics.checking.api import carry_out, plan
+    from axiomatics.checking.api import carry_out, plan, rows_of
     from axiomatics.core.files import make_folder
     from axiomatics.core.results import Result, Verdict, exit_status
     from axiomatics.core.saving import file_name, result_json, save_results
@@ -43,10 +75,12 @@ def command(
     from axiomatics.reports.terminal import progress
 
     params = parse_params(param)
-    sizes = parse_range(n, "--n")
+    sizes = None if n is None else parse_range(n, "--n")
+    rows = rows_of(data, labels, parse_names(columns), distances)
     tasks = plan(
-        candidate, axiom, sizes, domain=domain, params=params, timeout=timeout, seed=seed, smtlib=smtlib
-    )
+        candidate, axiom, sizes, domain=domain, dim=dim, better=better, params=params, rows=rows,
+        timeout=timeout, seed=seed, smtlib=smtlib,
+    )  # fmt: skip
     for folder in filter(None, (save, smtlib)):
         make_folder(folder)
     done: dict[int, Result] = {}
@@ -64,8 +98,8 @@ def command(
         pass
     results = [done[position] for position in sorted(done)]
     verdicts, blocks = [result.verdict for result in results], list(result_blocks(results))
-    data = {"results": list(map(result_json, results))}
+    fields = {"results": list(map(result_json, results))}
     if len(done) < len(tasks):
         blocks.append(Paragraph(f"Interrupted after {len(done)} of {len(tasks)} results."))
-        return Report({**data, "interrupted": True}, blocks, verdicts, 130)
-    return with_figure(Report(data, blocks, verdicts, exit_status(verdicts)), figure)
+        return Report({**fields, "interrupted": True}, blocks, verdicts, 130)
+    return with_figure(Report(fields, blocks, verdicts, exit_status(verdicts)), figure)

@@ -17,6 +17,17 @@ Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for 
 Params = Annotated[
     list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
 ]
+Columns = Annotated[
+    list[str] | None, typer.Option(metavar="A,B", help="The coordinates.  [default: all number columns]")
+]
+IsMatrix = Annotated[
+    bool, typer.Option("--distances", help="The file is a distance matrix, square or condensed.")
+]
+
+
+def parse_names(options: list[str] | None) -> list[str]:
+    """Read an option that may be repeated, or hold several names with commas between."""
+    return [name.strip() for option in options or [] for name in option.split(",") if name.strip()]
 
 
 def parse_range(text: str, option: str) -> range:

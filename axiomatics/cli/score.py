@@ -5,13 +5,9 @@ from typing import Annotated
 
 import typer
 
-from axiomatics.cli.options import Json, Params, parse_params
+from axiomatics.cli.options import Columns, IsMatrix, Json, Params, parse_names, parse_params
 from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Report
-
-
-def _names(options: list[str] | None) -> list[str]:
-    return [name.strip() for option in options or [] for name in option.split(",") if name.strip()]
 
 
 def command(
@@ -24,12 +20,8 @@ def command(
         list[str] | None,
         typer.Option(metavar="M", help="A catalogue name, file.py:name or module:name.  [default: all]"),
     ] = None,
-    columns: Annotated[
-        list[str] | None, typer.Option(metavar="A,B", help="The coordinates.  [default: all number columns]")
-    ] = None,
-    distances: Annotated[
-        bool, typer.Option("--distances", help="The file is a distance matrix, square or condensed.")
-    ] = False,
+    columns: Columns = None,
+    distances: IsMatrix = False,
     labels_file: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Take the labels from this file.")
     ] = None,
@@ -44,13 +36,13 @@ def command(
     from axiomatics.reports.scores import scores_report
     from axiomatics.reports.terminal import progress
 
-    asked = _names(labels)
+    asked = parse_names(labels)
     if not asked and not labels_file:
         raise InputError("say where the cluster labels are, with --labels COLUMN or --labels-file FILE")
     if distances and columns:
         raise InputError("--columns chooses coordinates, so it does not go with --distances")
     inside = [] if labels_file else asked
-    table = read_distances(data, inside) if distances else read_points(data, _names(columns), inside)
+    table = read_distances(data, inside) if distances else read_points(data, parse_names(columns), inside)
     notes = list(table.notes)
     labellings = read_label_file(labels_file, asked, table.row_names, notes) if labels_file else table.labels
     for name, cells in labellings.items():
@@ -62,7 +54,7 @@ def command(
     for name, cells in labellings.items():
         with progress("Scoring") as update:
             scores[name] = score(
-                table.values, cells, _names(measure), distances=distances,
+                table.values, cells, parse_names(measure), distances=distances,
                 params=parse_params(param), timeout=timeout, progress=update,
             )  # fmt: skip
     return scores_report(scores, labellings, getattr(table, "columns", None), notes)

@@ -13,6 +13,9 @@ def command(
         str | None, typer.Option(help="The candidate, if it is not in the catalogue.")
     ] = None,
     axiom: Annotated[str | None, typer.Option(help="The axiom, if it is not built in.")] = None,
+    better: Annotated[
+        str | None, typer.Option(help="higher or lower, for an undecorated score.  [default: as saved]")
+    ] = None,
     json: Json = False,
 ) -> Report:
     """Replay saved counterexamples exactly, with no solver.
@@ -22,7 +25,7 @@ def command(
     from axiomatics.checking.verify import Status, verify
     from axiomatics.reports.document import Items, Span, Style
 
-    replays = verify(*files, candidate=candidate, axiom=axiom)
+    replays = verify(*files, candidate=candidate, axiom=axiom, better=better)
     words: dict[Status, tuple[str, Style]] = {
         Status.REPLAYED: ("replayed", "good"),
         Status.FAILED: ("does not replay", "bad"),

@@ -47,6 +47,11 @@ class Candidate:
         """The parameters as a result records them: plain values, exact numbers, or else text."""
         return {name: _shown(value) for name, value in self.parameters.items()}
 
+    @property
+    def takes_points(self) -> bool:
+        """Whether it is given coordinates, and not distances."""
+        return False
+
     def saved_params(self, saved: Mapping[str, Any]) -> dict[str, Any]:
         """The parameters that a saved result sets, where they differ from this candidate's own."""
         own = {name: str(value) for name, value in self.parameters_shown.items()}

@@ -18,6 +18,12 @@ class Domain(StrEnum):
 
     POSITIVE = "positive"
     METRIC = "metric"
+    EUCLIDEAN = "euclidean"
+
+    @property
+    def widened(self) -> "Domain":
+        """The least domain that holds this one, and over which the solvers reason."""
+        return Domain.METRIC if self is Domain.EUCLIDEAN else self
 
 
 @cache
@@ -67,10 +73,23 @@ class Distances:
 
     @cached_property
     def matrix(self) -> tuple[tuple[Fraction, ...], ...]:
+        return self._spread(self.values)
+
+    def _spread(self, listed: Sequence[Fraction]) -> tuple[tuple[Fraction, ...], ...]:
         rows = [[Fraction(0)] * self.n for _ in range(self.n)]
-        for (i, j), x in zip(edges(self.n), self.values):
+        for (i, j), x in zip(edges(self.n), listed):
             rows[i][j] = rows[j][i] = x
         return tuple(map(tuple, rows))
+
+    @cached_property
+    def comparable(self) -> tuple[tuple[Fraction, ...], ...]:
+        """A matrix whose entries compare exactly as the distances do."""
+        return self.matrix
+
+    @cached_property
+    def rounded(self) -> bool:
+        """Whether some of `values` only approximate irrational distances."""
+        return False
 
     def __getitem__(self, pair: tuple[int, int]) -> Fraction:
         return self.matrix[pair[0]][pair[1]]
@@ -93,7 +112,7 @@ class Distances:
         return len(set(self.values)) == len(self.values)
 
     def lies_in(self, domain: Domain) -> bool:
-        return domain is Domain.POSITIVE or self.is_metric
+        return domain is Domain.POSITIVE or (domain is Domain.METRIC and self.is_metric)
 
     def scaled(self, factor: Fraction | int) -> "Distances":
         return Distances(factor * x for x in self.values)

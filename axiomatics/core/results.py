@@ -9,6 +9,7 @@ from typing import Any
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Coordinates, Placement
 
 #: The `format` number of every JSON document.
 FORMAT = 1
@@ -51,6 +52,17 @@ class Witness:
     rivals: Mapping[Partition, Fraction | None] = field(default_factory=dict)
     #: Set when the candidate computes in floating point: the share of a score taken as rounding.
     tolerance: Fraction | None = None
+    #: Set when `d` comes from a data set: the name of each point's row.
+    rows: tuple[str, ...] | None = None
+
+    @property
+    def points(self) -> Coordinates | None:
+        """In the Euclidean domain, the points whose distances are `d`."""
+        return self.d.points if isinstance(self.d, Placement) else None
+
+    @property
+    def points2(self) -> Coordinates | None:
+        return self.d2.points if isinstance(self.d2, Placement) else None
 
 
 @dataclass(frozen=True)
@@ -74,3 +86,11 @@ class Result(Displayed):
     cases: int = 0
     #: The replayed inputs behind a proof of richness, one for each partition.
     examples: Mapping[Partition, Distances] = field(default_factory=dict)
+    #: Whether the candidate was seen to be random or to keep state, so that its cases show nothing.
+    erratic: bool = False
+    #: The number of coordinates, in the Euclidean domain.
+    dim: int | None = None
+    #: The direction that was given for a score that does not declare its own.
+    better: str | None = None
+    #: The data set that the check was confined to.
+    data: str | None = None

@@ -11,12 +11,15 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.files import file_stem, read_text, write_atomically
 from axiomatics.core.numbers import exact
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
 from axiomatics.core.results import FORMAT, Result, Verdict, Witness
 
 MOST_BYTES = 50 << 20
 
 
 def to_json(value: Any) -> Any:
+    if isinstance(value, Placement):
+        return {"points": to_json(value.points)}
     if isinstance(value, Distances):
         return [[str(x) for x in row] for row in value.matrix]
     if isinstance(value, Partition):
@@ -26,9 +29,24 @@ def to_json(value: Any) -> Any:
     return value if value is None or isinstance(value, bool | int | str) else str(value)
 
 
+def _input_json(d: Distances | None, suffix: str = "") -> dict[str, Any]:
+    """Points stand in for their distances, which need not be rational."""
+    if isinstance(d, Placement):
+        return {f"points{suffix}": to_json(d.points)}
+    return {} if d is None else {f"d{suffix}": to_json(d)}
+
+
+def _input(data: Any, suffix: str = "") -> Distances | None:
+    points, d = data.get(f"points{suffix}"), data.get(f"d{suffix}")
+    if points is not None and d is not None:
+        raise InputError(f"it gives both points{suffix} and d{suffix}")
+    return Placement(points) if points is not None else None if d is None else Distances.from_matrix(d)
+
+
 def _witness_json(witness: Witness) -> dict[str, Any]:
-    plain = [field.name for field in fields(witness) if field.name not in ("variables", "rivals")]
-    data = {name: to_json(getattr(witness, name)) for name in plain if getattr(witness, name) is not None}
+    plain = [field.name for field in fields(witness) if field.name not in ("d", "d2", "variables", "rivals")]
+    data = _input_json(witness.d) | _input_json(witness.d2, "2")
+    data |= {name: to_json(getattr(witness, name)) for name in plain if getattr(witness, name) is not None}
     if witness.d is None:
         del data["tie_free"]
     if witness.variables:
@@ -40,10 +58,13 @@ def _witness_json(witness: Witness) -> dict[str, Any]:
 
 def result_json(result: Result) -> dict[str, Any]:
     optional = {
+        "dim": result.dim,
+        "better": result.better,
+        "data": result.data,
         "witness": result.witness and _witness_json(result.witness),
         "reason": result.reason,
         "notes": list(result.notes),
-        "examples": [{"partition": p.clusters, "d": to_json(d)} for p, d in result.examples.items()],
+        "examples": [{"partition": p.clusters, **_input_json(d)} for p, d in result.examples.items()],
     }
     return {
         "candidate": result.candidate,
@@ -59,6 +80,8 @@ def result_json(result: Result) -> dict[str, Any]:
 
 
 def _variable(data: Any) -> Any:
+    if isinstance(data, dict):
+        return _input(data)
     if not isinstance(data, list):
         return exact(data) if isinstance(data, str) else data
     if not isinstance(data[0], list):
@@ -71,8 +94,7 @@ def _partition(data: Any) -> Partition:
 
 
 _READERS = {
-    "d": Distances.from_matrix,
-    "d2": Distances.from_matrix,
+    "rows": lambda names: tuple(map(str, names)),
     "partition": _partition,
     "partition2": _partition,
     "value": exact,
@@ -87,8 +109,8 @@ _READERS = {
 def _witness(data: Any) -> Witness:
     read: dict[str, Any] = {
         name: _READERS[name](data[name]) for name in _READERS if data.get(name) is not None
-    }  # type: ignore[operator]
-    return Witness(**read)
+    }
+    return Witness(_input(data), _input(data, "2"), **read)
 
 
 def result_from_json(data: Any) -> Result:
@@ -105,9 +127,10 @@ def result_from_json(data: Any) -> Result:
         reason=data.get("reason"),
         notes=tuple(data.get("notes", ())),
         cases=int(data.get("cases", 0)),
-        examples={
-            _partition(x["partition"]): Distances.from_matrix(x["d"]) for x in data.get("examples", ())
-        },
+        examples={_partition(x["partition"]): d for x in data.get("examples", ()) if (d := _input(x))},
+        dim=data.get("dim") and int(data["dim"]),
+        better=data.get("better") and str(data["better"]),
+        data=data.get("data") and str(data["data"]),
     )
 
 
@@ -146,7 +169,6 @@ def save_results(path: Path, results: Iterable[Result]) -> None:
 def file_name(result: Result, params: Iterable[str] = ()) -> str:
     """The name that `--save` gives a result. It includes the values of these parameters."""
     settings = [f"{name}={value}" for name, value in result.params.items() if name in params]
-    return (
-        file_stem("-".join([result.candidate, *settings, result.axiom, result.domain, f"n{result.n}"]))
-        + ".json"
-    )
+    where = [result.domain, *([f"dim{result.dim}"] if result.dim else []), f"n{result.n}"]
+    source = [Path(result.data).stem] if result.data else []
+    return file_stem("-".join([result.candidate, *settings, result.axiom, *source, *where])) + ".json"

@@ -73,7 +73,7 @@ def score(
     """
     if not 0 < timeout < math.inf:
         raise InputError(f"the time limit is a positive number of seconds, not {timeout}")
-    space = _space(data, distances)
+    space = space_of(data, distances)
     partition = partition_of(labels, len(space))
     chosen = find_measures(measures, params or {})
     refusals = {name: why for name, measure in chosen.items() if (why := _refusal(measure, space))}
@@ -95,7 +95,8 @@ def score(
     return scores
 
 
-def _space(data: Any, distances: bool) -> Space:
+def space_of(data: Any, distances: bool) -> Space:
+    """An array of points or of distances, checked."""
     try:
         array = np.asarray(data)
         if array.dtype.kind == "c":

@@ -1,10 +1,14 @@
 """The results of a check, set for reading."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Context
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Any
 
 from axiomatics.core.distances import Distances, edges
+from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.results import Result, Verdict, Witness
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, verdict_span
 from axiomatics.reports.figures_witness import witness_figure
@@ -28,6 +32,9 @@ def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
     """A table of the verdicts, then the evidence for each axiom at the least n that needs any."""
     if not results:
         return
+    if results[0].data is not None:
+        yield from _data_blocks(results)
+        return
     sizes = sorted({result.n for result in results})
     by_axiom: dict[str, dict[int, Result]] = {}
     for result in results:
@@ -42,7 +49,7 @@ def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
     ]
     header = ["axiom", *(f"n = {n}" for n in sizes), "proved by"]
     width = len(header) - (not any(row[-1] for row in rows))
-    yield Heading(f"{title(results[0])}, over {results[0].domain} distances")
+    yield Heading(f"{title(results[0])}, over {_domain(results[0])}")
     yield Table(header[:width], [row[:width] for row in rows])
     qualified = dict.fromkeys(note for r in results if r.verdict is Verdict.PROVED for note in r.notes)
     if qualified:
@@ -56,6 +63,24 @@ def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
                 yield from evidence(first)
 
 
+def _domain(result: Result) -> str:
+    if result.dim is None:
+        return f"{result.domain} distances"
+    return "points " + {1: "on a line", 2: "in the plane"}.get(result.dim, f"in {result.dim} dimensions")
+
+
+def _data_blocks(results: Sequence[Result]) -> Iterator[Block]:
+    """One verdict an axiom. What all results say of the data is said once."""
+    shared = [note for note in results[0].notes if all(note in result.notes for result in results)]
+    shared = shared if len(results) > 1 else []
+    yield Heading(f"{title(results[0])}, on {results[0].data}")
+    if shared:
+        yield Paragraph(" ".join(shared))
+    yield Table(["axiom", "verdict"], [[result.axiom, verdict_span(result.verdict)] for result in results])
+    for result in results:
+        yield from evidence(replace(result, notes=tuple(x for x in result.notes if x not in shared)))
+
+
 def _proved_by(results: list[Result]) -> str:
     methods = {m for result in results if result.verdict is Verdict.PROVED for m in result.method.split("+")}
     return ", ".join(_METHODS.get(method, method) for method in sorted(methods - {"form"} or methods))
@@ -64,7 +89,7 @@ def _proved_by(results: list[Result]) -> str:
 def evidence(result: Result) -> Iterator[Block]:
     """Why one result is not `proved`."""
     lead: list[str | Span] = [
-        Span(f"{result.axiom}, n = {result.n}: ", "strong"),
+        Span(f"{result.axiom}, {f'{result.n:,} rows' if result.data else f'n = {result.n}'}: ", "strong"),
         verdict_span(result.verdict),
         ". ",
     ]
@@ -77,7 +102,7 @@ def evidence(result: Result) -> Iterator[Block]:
     yield Paragraph([*lead, f"{result.reason} This happened{on} with:" if crashed else _story(witness)])
     if not crashed:
         yield witness_figure(result)
-    yield from _distances(witness, witness.d)
+    yield from _points(witness, witness.points) if witness.points else _distances(witness, witness.d)
     remarks = [*result.notes, *([] if crashed else _remarks(witness, witness.d))]
     if remarks:
         yield Paragraph(Span(" ".join(remarks), "faint"))
@@ -106,12 +131,13 @@ def _variable(value: Any) -> str:
 def _story(witness: Witness) -> str:
     given = ", ".join(f"{name} = {_variable(value)}" for name, value in witness.variables.items())
     opening = f"With {given}, the" if given else "The"
-    second = "on d′" if witness.d2 is not None else "in the second run"
+    name = "X" if witness.points else "d"
+    second = f"on {name}′" if witness.d2 is not None else "in the second run"
     if witness.value is None and witness.value2 is None and not witness.rivals:
         then = f", but {witness.partition2} {second}" if witness.partition2 else ""
-        return f"{opening} output is {witness.partition} on d{then}."
+        return f"{opening} output is {witness.partition} on {name}{then}."
     rounded = witness.tolerance is not None
-    story = f"{opening} partition {witness.partition} scores {_number(witness.value, rounded)} on d"
+    story = f"{opening} partition {witness.partition} scores {_number(witness.value, rounded)} on {name}"
     if witness.value2 is not None:
         story += f", but {f'{witness.partition2} scores ' if witness.partition2 else ''}"
         story += f"{_number(witness.value2, rounded)} {second}"
@@ -119,8 +145,44 @@ def _story(witness: Witness) -> str:
     return story + (f", while {'; '.join(rivals)}." if rivals else ".")
 
 
+def _exactly(x: Fraction, witness: Witness) -> str:
+    """A fraction, or a decimal where the numbers come from a data file and a short one will do."""
+    decimal = Context(20).divide(x.numerator, x.denominator)
+    return f"{decimal:g}" if witness.rows and decimal == x else str(x)
+
+
+def _points(witness: Witness, points: Coordinates) -> Iterator[Block]:
+    def place(point: Sequence[Fraction]) -> str:
+        return f"({', '.join(_exactly(x, witness) for x in point)})"
+
+    columns: dict[str, Sequence[Text]] = {"point": [str(i) for i in range(len(points))]}
+    columns |= {"row": witness.rows} if witness.rows else {}
+    columns["X"] = list(map(place, points))
+    if witness.points2:
+        paired = len(witness.points2) == len(points)
+        columns["X′"] = [
+            Span(place(new), "changed" if paired and new != old else "plain")
+            for old, new in zip(points, witness.points2)
+        ]
+    yield Table(list(columns), [list(row) for row in zip_longest(*columns.values(), fillvalue="")])
+    d, d2 = witness.d, witness.d2
+    if (
+        isinstance(d, Placement)
+        and isinstance(d2, Placement)
+        and d.n == d2.n <= _MOST_POINTS_LISTED
+        and not witness.variables
+    ):
+        yield from _pairs(witness, Distances(d.squares), Distances(d2.squares), "²")
+
+
 def _distances(witness: Witness, d: Distances) -> Iterator[Block]:
-    d2, partition = witness.d2, witness.partition
+    if witness.rows:
+        yield Paragraph(f"The points 0 to {d.n - 1} are the rows {', '.join(witness.rows)}.")
+    yield from _pairs(witness, d, witness.d2)
+
+
+def _pairs(witness: Witness, d: Distances, d2: Distances | None, power: str = "") -> Iterator[Block]:
+    partition = witness.partition
     paired = d2 if d2 is not None and d2.n == d.n else None
 
     def changed(edge: tuple[int, int]) -> bool:
@@ -129,36 +191,42 @@ def _distances(witness: Witness, d: Distances) -> Iterator[Block]:
     def row(edge: tuple[int, int]) -> list[Text]:
         cells: list[Text] = ["{},{}".format(*edge)]
         cells += ["within" if partition.together(*edge) else "between"] if partition else []
-        cells.append(str(d[edge]))
+        cells.append(_exactly(d[edge], witness))
         if paired is not None:
             mark = ("↑" if paired[edge] > d[edge] else "↓") if changed(edge) else ""
-            cells += [Span(str(paired[edge]), "changed" if mark else "plain"), Span(mark, "changed")]
+            cells += [
+                Span(_exactly(paired[edge], witness), "changed" if mark else "plain"),
+                Span(mark, "changed"),
+            ]
         return cells
 
-    header = ["pair", *([""] if partition else []), "d", *(["d′", ""] if paired else [])]
+    header = ["pair", *([""] if partition else []), f"d{power}", *([f"d′{power}", ""] if paired else [])]
     align = ("ll" if partition else "l") + "rr"
     if d.n <= _MOST_POINTS_LISTED:
         yield Table(header, [row(edge) for edge in edges(d.n)], align)
     else:
-        yield _matrix("d", d)
+        yield _matrix("d", d, witness)
         changes = [row(edge) for edge in edges(d.n) if changed(edge)]
         if paired is not None and len(changes) <= d.n:
             yield Table(header, changes, align, "d′ differs from d only here:")
         elif paired is not None:
-            yield _matrix("d′", paired)
+            yield _matrix("d′", paired, witness)
     if d2 is not None and paired is None:
-        yield _matrix("d′", d2)
+        yield _matrix("d′", d2, witness)
 
 
-def _matrix(name: str, d: Distances) -> Table:
-    rows: list[list[Text]] = [[Span(str(i), "strong"), *map(str, row)] for i, row in enumerate(d.matrix)]
+def _matrix(name: str, d: Distances, witness: Witness) -> Table:
+    rows: list[list[Text]] = [
+        [Span(str(i), "strong"), *(_exactly(x, witness) for x in row)] for i, row in enumerate(d.matrix)
+    ]
     return Table([name, *map(str, range(d.n))], rows, "r" * (d.n + 1))
 
 
 def _remarks(witness: Witness, d: Distances) -> Iterator[str]:
     metric = d.is_metric and (witness.d2 is None or witness.d2.is_metric)
-    yield f"The distances {'obey' if metric else 'break'} the triangle inequality."
+    if not witness.points:
+        yield f"The distances {'obey' if metric else 'break'} the triangle inequality."
     if witness.tie_free:
         yield "No tie is involved."
-    if witness.tolerance is not None:
+    if witness.tolerance is not None and witness.value is not None:
         yield f"The code rounds, so gaps under {float(witness.tolerance):g} of a score are ignored."
