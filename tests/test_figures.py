@@ -9,6 +9,7 @@ from axiomatics import Distances, InputError, Partition, Result, Verdict, Witnes
 from axiomatics.cli.app import run
 from axiomatics.core.distances import Domain, edges
 from axiomatics.core.partitions import partitions
+from axiomatics.core.points import Placement
 from axiomatics.reports.figures import lattice_figure, save_figure, witness_figure
 from axiomatics.reports.figures_lattice import covers
 from axiomatics.reports.figures_marks import CHANGED, colour
@@ -20,12 +21,6 @@ LINKAGE = Witness(Distances([5, 6, 8, 3, 4, 7]), Distances([5, 2, 8, 3, 4, 7]), 
 
 def refuted(witness, n=4):
     return Result("a $name_", {}, "consistency", n, Domain.POSITIVE, Verdict.REFUTED, witness=witness)
-
-
-class Placement(Distances):
-    def __init__(self, points):
-        super().__init__([Fraction(dist(points[i], points[j])) for i, j in edges(len(points))])
-        vars(self)["points"] = points
 
 
 def discs(axes):

@@ -159,3 +159,11 @@ def test_text_in_a_formula_cannot_become_markup():
 def test_formulas_are_guarded_from_githubs_markdown(written, tmp_path, text, guarded):
     build(written(text), tmp_path / "out.md")
     assert (tmp_path / "out.md").read_text().startswith(guarded + "\n")
+
+
+@pytest.mark.parametrize(
+    ("tex", "part"),
+    [(r"A \setminus B", "∖</mo>"), (r"i \sim j", "∼</mo>"), (r"\arg\min_x f", "<munder><mo")],
+)
+def test_signs_that_the_converter_gets_wrong_are_put_right(tex, part):
+    assert part in mathml(tex, display=True)

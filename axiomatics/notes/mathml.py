@@ -1,6 +1,7 @@
 """TeX formulas as MathML, which browsers set with no script and no download."""
 
 import re
+import unicodedata
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
@@ -16,6 +17,10 @@ _ENVIRONMENTS = {
     "gather": "matrix",
     "gather*": "matrix",
 }
+#: Signs that the converter spells in a way that common maths fonts lack, or set as something else.
+_RESPELT = {"\N{REVERSE SOLIDUS OPERATOR}": "\N{SET MINUS}", "~": "\N{TILDE OPERATOR}"}
+#: The mathematical signs that TeX spaces as letters, and the words whose subscripts go below in a display.
+_ORDINARY, _LIMITS = {*"∞∅∂∇¬⊤⊥."}, {"min", "max", "sup", "inf", "lim"}
 _UNSAFE = {"href", "style", "class", "id", "src"}
 
 
@@ -26,6 +31,7 @@ def mathml(tex: str, display: bool, macros: str = "") -> str:
     if bare.count("{") != bare.count("}"):
         raise InputError(f"the braces do not match in the formula {shown}")
     source = re.sub(r"\\label\{[^}]*\}|\\nonumber\b|\\notag\b", "", tex)
+    source = re.sub(r"\\arg(?![A-Za-z])", r"\\operatorname{arg}", source).replace(":=", r"\coloneqq ")
     source = re.sub(r"\\tag\{([^{}]*)\}", r"\\qquad\\text{(\1)}", source)
     source = re.sub(
         r"(\\begin|\\end)\{(.*?)\}", lambda m: f"{m[1]}{{{_ENVIRONMENTS.get(m[2], m[2])}}}", source
@@ -38,6 +44,13 @@ def mathml(tex: str, display: bool, macros: str = "") -> str:
     for leaf in element.iter("mi"):
         if re.fullmatch(r"\\[A-Za-z]+", leaf.text or ""):
             raise InputError(f"unknown TeX command {leaf.text} in the formula {shown}")
+    for script in element.iter("msub"):
+        if script[0].text in _LIMITS or script[0].get("movablelimits"):
+            script.tag = "munder"
+            script[0].set("movablelimits", "true")
+    for script in element.iter("msup"):
+        if unescape(script[1].text or "") in ("′", "″", "‴"):  # These signs are raised already.
+            script.tag = "mrow"
     element.attrib = {"display": element.attrib["display"]}
     return _serialised(element)
 
@@ -49,13 +62,15 @@ def _serialised(element: Element) -> str:
         text = re.sub(r"\\([%_&#$])", r"\1", text)
     tag, attributes = element.tag, {k: v for k, v in element.attrib.items() if k not in _UNSAFE}
     # Where the browser's spacing or slant is not TeX's.
-    if tag == "mi" and text == ":":
-        tag = "mo"
+    if tag in ("mi", "mo") and text in _ORDINARY:
+        tag, attributes = "mi", {"mathvariant": "normal"}
+    elif tag == "mi" and len(text) == 1 and (text == ":" or unicodedata.category(text) == "Sm"):
+        tag, text, attributes = "mo", _RESPELT.get(text, text), {"stretchy": "false"}
     elif tag == "mi" and re.fullmatch("[Α-Ω]", text):
         attributes.setdefault("mathvariant", "normal")
     elif tag == "mo" and text in ("|", "‖", "/") and "fence" not in attributes:
         attributes |= {"lspace": "0", "rspace": "0", "stretchy": "false"}
-    elif tag == "mo" and text.isalpha() and len(text) > 1:
-        attributes |= {"lspace": "0.1em", "rspace": "0.1em"}
+    elif text.isalpha() and len(text) > 1 and (tag == "mo" or (tag == "mi" and not attributes)):
+        tag, attributes = "mo", attributes | {"lspace": "0.1em", "rspace": "0.1em"}
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     return f"<{tag}{written}>{escape(text)}{''.join(map(_serialised, element))}</{tag}>"

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.results import Result, Witness
 from axiomatics.reports import figures_marks as marks
 from axiomatics.reports.document import Figure
@@ -40,7 +41,7 @@ class _Side:
     name: str
     n: int
     d: Distances | None
-    points: Sequence[Sequence[Fraction]] | None
+    points: Coordinates | None
     partition: Partition | None
     value: Fraction | None
 
@@ -74,10 +75,10 @@ def witness_figure(result: Result) -> Figure:
 
 
 def _sides(w: Witness) -> list[_Side]:
-    placed = all(hasattr(d, "points") for d in (w.d, w.d2 or w.d))
+    placed = all(isinstance(d, Placement) for d in (w.d, w.d2 or w.d))
 
     def side(name: str, d: Distances | None, p: Partition | None, value: Fraction | None) -> _Side:
-        points = getattr(d, "points", None) if placed else None
+        points = d.points if placed and isinstance(d, Placement) else None
         return _Side(name, d.n if d else p.n if p else 0, d, points, p, value)
 
     if w.d2 or w.partition2:
