@@ -40,7 +40,7 @@ class Effort:
 
 
 ROUNDS = (
-    Effort(cases=40),
+    Effort(cases=20),
     Effort(cases=40, paths=2500, work=60_000),
     Effort(cases=700, paths=float("inf"), work=1_500_000, patterns=32),
     Effort(cases=3000, paths=float("inf"), work=40_000_000, patterns=80),

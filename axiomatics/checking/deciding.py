@@ -68,6 +68,8 @@ class Decider:
         self.examples: dict[Partition, Distances] = {}
         #: Why the last proof was not finished.
         self.hindrance = "no proof was attempted"
+        #: Efforts that were too small, and so would be for an isomorphic partition too.
+        self._failed: set[Hashable] = set()
         self._blocks: dict[Term, Block] = {}
         self._trials: dict[Block, Trial] = {}
 
@@ -154,7 +156,7 @@ class Decider:
         if (search := question.search) is None:
             return
         # Where there is a question for each partition, they share the budget.
-        cases = effort.cases if not question.fixed else max(effort.cases // 4, 40)
+        cases = effort.cases if not question.fixed else effort.cases // 4
         self._found(question, search.run(cases, self.examples), "search")
         if question.met is None and effort.hypothesis and not question.fixed:
             self._found(question, search.with_hypothesis(), "hypothesis")
@@ -218,7 +220,9 @@ class Decider:
             return
         if question.proofs is None:
             question.proofs = self._plans(question)
-        while question.proofs and question.met is None:
+        shapes = (x.shape if isinstance(x, Partition) else x for x in question.fixed.values())
+        attempt = (question.block, effort, *shapes)
+        while question.proofs and question.met is None and attempt not in self._failed:
             proof = question.proofs[0]
             try:
                 values = proof.advance()
@@ -238,6 +242,7 @@ class Decider:
                 question.proofs.pop(0)
             except (Unfinished, Unsupported) as hindrance:
                 self.hindrance = str(hindrance)
+                self._failed.add(attempt)
                 return
             except NotFollowed as obstacle:
                 self.subject.fall_back(obstacle)

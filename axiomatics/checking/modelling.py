@@ -23,7 +23,7 @@ Key = tuple[int, Partition | None, int | None]
 
 #: About this many concrete runs check the models of one proof, and at least three check each.
 _COMPARISONS = 150
-_PRUNING_WORK = 20_000
+_PRUNING_WORK = 100_000
 
 
 class Unfinished(Exception):
@@ -82,10 +82,7 @@ class Models:
                 raise Unfinished("the code has too many paths")
 
         def possible(path: list[Node]) -> bool:
-            # Impossible paths do no harm until they keep a loop from ending.
-            return len(path) <= len(edges(n)) + n + 2 or not self.solver.impossible(
-                graph.all_of(path), _PRUNING_WORK
-            )
+            return not self.solver.impossible(graph.all_of(path), _PRUNING_WORK)
 
         return build_model(self.subject.twin(k), _symbolic_matrix(n), partition, possible, on_path, anonymous)
 

@@ -95,6 +95,13 @@ class Sampler:
             return d.scaled(Fraction(2) ** random.randint(*random.choice(((-6, 0), (-50, 50)))))
         return d
 
+    def varied(self, d: Distances) -> Distances:
+        """The same distances but for one or two, which grow or shrink by a half or more."""
+        values = list(d.values)
+        for edge in self.random.choices(range(len(values)), k=self.random.randint(1, 2)):
+            values[edge] *= Fraction(self.random.choice((1, 2, 3, 6, 8, 16)), 4)
+        return Distances(values)
+
     def _tidy(self) -> Distances:
         count = len(self.pairs)
         top = count + self.random.choice((1, 2, 4, count, 3 * count))

@@ -27,6 +27,8 @@ class Search:
         self.cases = 0
         #: Whether any case has met the hypothesis.
         self.applied = False
+        #: The distances on which the test of an "exists" got furthest, and after how many calls it failed.
+        self._furthest: tuple[Distances, int] | None = None
 
     def attempt(self, tidy: bool = False, first: Distances | None = None) -> Values | None:
         """Try one more case, and return it if it meets the goal."""
@@ -39,6 +41,10 @@ class Search:
         met = self.trial.meets(values)
         self.sampler.learn(self.trial.fitted)
         self.applied |= self.trial.fitted
+        if not self.trial.block.universal and not self.dim and self.trial.distances:
+            calls = len(self.trial.subject.calls)
+            if calls >= (self._furthest[1] if self._furthest else 3):
+                self._furthest = values[self.trial.distances[0]], calls
         return values if met else None
 
     def _confirmed(self, tidy: bool = False, first: Distances | None = None) -> Values | None:
@@ -51,7 +57,9 @@ class Search:
             if (values := self._confirmed(first=first)) is not None:
                 return values
         while self.cases < cases:
-            if (values := self._confirmed(tidy=self.n <= 7 and self.cases % 4 == 0)) is not None:
+            # Among rival partitions, an input that beat many is worth varying.
+            near = self.sampler.varied(self._furthest[0]) if self._furthest and self.cases % 3 else None
+            if (values := self._confirmed(self.n <= 7 and self.cases % 4 == 0, near)) is not None:
                 return values
         return None
 

@@ -120,6 +120,19 @@ def _average(values: Any, axis: int | None = None, weights: Any = None) -> Any:
     return np.sum(objects(values) * objects(weights), axis) / divisor(np.sum(objects(weights), axis))
 
 
+def _quantile(values: Any, q: Any, axis: int | None = None) -> Any:
+    return _reduction(lambda row: scalars.quantile(row, q))(values, axis)
+
+
+def norm(values: Any, *, axis: int | None = None) -> Any:
+    return _reduction(lambda row: scalars.square_root(sum(x**2 for x in row)))(values, axis)
+
+
+def outer(function: Callable[..., Any], x: Any, y: Any) -> Any:
+    """`ufunc.outer`."""
+    return function(np.reshape(x, np.shape(x) + (1,) * np.ndim(y)), y)
+
+
 def _isclose(x: Any, y: Any, rtol: Any = Fraction(1, 10**5), atol: Any = Fraction(1, 10**8)) -> Any:
     def close(a: Any, b: Any) -> Any:
         return abs(a - b) <= atol + rtol * abs(b) if scalars.finite(a) and scalars.finite(b) else a == b
@@ -167,6 +180,9 @@ STAND_INS: dict[str, Callable[..., Any]] = {
     "mean": _mean,
     "average": _average,
     "median": _reduction(scalars.median),
+    "quantile": _quantile,
+    "percentile": lambda values, q, axis=None: _quantile(values, q / Fraction(100), axis),
+    "ptp": _reduction(lambda row: ordering.maximum(row) - ordering.minimum(row)),
     "var": _spread(root=False),
     "std": _spread(root=True),
     "sort": _sort,

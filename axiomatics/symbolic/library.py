@@ -90,6 +90,8 @@ _STAND_INS: list[tuple[Any, Any]] = [
     (math.isnan, arrays.STAND_INS["isnan"]),
     (statistics.mean, scalars.mean),
     (statistics.fmean, scalars.mean),
+    (statistics.harmonic_mean, scalars.harmonic_mean),
+    (np.linalg.norm, arrays.norm),
     (statistics.median, scalars.median),
     (statistics.median_low, lambda xs: (ranked := ordering.sort(xs))[(len(ranked) - 1) // 2]),
     (statistics.median_high, lambda xs: (ranked := ordering.sort(xs))[len(ranked) // 2]),
@@ -108,6 +110,9 @@ _STAND_INS: list[tuple[Any, Any]] = [
 
 #: What a followed candidate gets for each library object, by the object's id.
 LIBRARY: dict[int, Any] = {id(x): x for x in _AS_THEY_ARE} | {id(x): y for x, y in _STAND_INS}
+
+#: The ids of the stand-ins for NumPy's functions of two arrays, which have the method `outer`.
+UFUNCS = {id(y) for x, y in _STAND_INS if isinstance(x, np.ufunc) and x.nin == 2 and x.signature is None}
 
 BUILTINS = {name: LIBRARY[id(value)] for name, value in vars(builtins).items() if id(value) in LIBRARY}
 # The interpreter needs these two. Rewriting refuses code that names them.

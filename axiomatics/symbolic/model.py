@@ -14,7 +14,7 @@ from axiomatics.symbolic import graph
 from axiomatics.symbolic.anonymous import AnonymousMatrix, anonymous_clusters
 from axiomatics.symbolic.graph import FALSE, TRUE, Node
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.paths import Fork, NotFollowed, Run
+from axiomatics.symbolic.paths import DeadEnd, Fork, NotFollowed, Run
 from axiomatics.symbolic.twin import Twin
 from axiomatics.symbolic.values import Real, lift
 
@@ -87,7 +87,7 @@ def build_model(
             run = Run(forks, merging, possible)
             try:
                 model = twin.call(run, read, *arguments())
-            except (Exception, SystemExit):
+            except (Exception, SystemExit, DeadEnd):
                 model = Model({CRASH: TRUE})
             if run.position != len(forks):
                 raise NotFollowed("behaves differently when run again", erratic=True)

@@ -9,6 +9,7 @@ from axiomatics.symbolic.facts import Facts
 from axiomatics.symbolic.graph import Node
 
 MAX_DEPTH = 300
+_LONG_PATH = 30
 
 
 class NotFollowed(BaseException):
@@ -18,6 +19,10 @@ class NotFollowed(BaseException):
         super().__init__(reason)
         #: Whether the same input may give different answers.
         self.erratic = erratic
+
+
+class DeadEnd(NotFollowed):
+    """No input takes this path."""
 
 
 class NeedsFork(Exception):
@@ -79,12 +84,17 @@ class Run:
                 refuse("behaves differently when run again", erratic=True)
         else:
             if self.position >= MAX_DEPTH:
+                if self.possible is not None and not self.possible(self._path()):
+                    self.failure = self.failure or DeadEnd("takes a path that no input takes")
                 refuse(f"branches on the distances more than {MAX_DEPTH} times in one run")
             fork = Fork(question, self._open_options(guards()), keys, descending)
             self.forks.append(fork)
             self._known().assume(fork.taken[1])
         self.position += 1
         return fork.taken[0]
+
+    def _path(self) -> list[Node]:
+        return [fork.taken[1] for fork in self.forks if len(fork.options) > 1]
 
     def _known(self) -> Facts:
         if self._facts is None:
@@ -97,9 +107,11 @@ class Run:
         facts, options = self._known(), list(enumerate(guards))
         certain = [option for option in options if option[1] in facts.conditions]
         left = certain or [option for option in options if not facts.refutes(option[1])]
-        if len(left) > 1 and self.possible is not None:
-            path = [fork.taken[1] for fork in self.forks if len(fork.options) > 1]
-            left = [option for option in left if self.possible([*path, option[1]])]
+        # Impossible paths do no harm until they keep a loop from ending, so the solver is asked late.
+        if len(left) > 1 and self.possible is not None and len(self.forks) > _LONG_PATH:
+            path = self._path()
+            if len(path) > _LONG_PATH:
+                left = [option for option in left if self.possible([*path, option[1]])]
         # With no option left the path itself is impossible, and any way on will do.
         return left or options[:1]
 

@@ -14,7 +14,7 @@ from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import arrays, graph, ordering, paths, scalars
 from axiomatics.symbolic.anonymous import AnonymousMatrix, AnonymousPoint
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.library import LIBRARY
+from axiomatics.symbolic.library import LIBRARY, UFUNCS
 from axiomatics.symbolic.paths import NeedsFork, NotFollowed, refuse
 from axiomatics.symbolic.values import Real, Symbol, Truth, lift, number
 
@@ -60,6 +60,8 @@ class Hooks:
                 return partial(arrays.METHOD_STAND_INS[name], owner)
             if name in arrays.PASSED_THROUGH:
                 return arrays.passed_through(getattr(owner, name))
+        elif name == "outer" and id(owner) in UFUNCS:
+            return partial(arrays.outer, owner)
         elif kind is AnonymousMatrix and name == "shape":
             return owner.shape
         elif isinstance(owner, Symbol | Fraction):
@@ -135,7 +137,7 @@ class Hooks:
             run.looking_ahead = before
 
     def either(self, test: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
-        both = self.merged(test, then, otherwise, True)
+        both = self.merged(test, then, otherwise, True) if type(test) is Truth else None
         if both is not None:
             return both
         return then() if test else otherwise()

@@ -1,7 +1,7 @@
 """Exact stand-ins for the functions of Python that give floats or ask for types."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -106,6 +106,22 @@ def median(values: Iterable[Any]) -> Any:
     listed = list(values)
     low, high = (order_statistic(listed, middle) for middle in ((len(listed) - 1) // 2, len(listed) // 2))
     return low if len(listed) % 2 else (low + high) / Fraction(2)
+
+
+def harmonic_mean(values: Iterable[Any]) -> Any:
+    listed = list(values)
+    if any(x < 0 for x in listed):
+        raise ValueError("harmonic mean of a negative number")
+    return Fraction(0) if any(x == 0 for x in listed) else 1 / mean(Fraction(1) / x for x in listed)
+
+
+def quantile(values: Sequence[Any], share: Any) -> Any:
+    """By linear interpolation, as NumPy does by default."""
+    if not isinstance(share, int | Fraction) or not 0 <= share <= 1:
+        raise TypeError("not one share from 0 to 1")
+    position, part = divmod(Fraction(share) * (len(values) - 1), 1)
+    low = order_statistic(values, position)
+    return (1 - part) * low + part * order_statistic(values, position + 1) if part else low
 
 
 def variance(values: Iterable[Any], lost: int) -> Any:
