@@ -26,6 +26,9 @@ def checked(
 
     if setting.n is None:
         raise InputError("`check` works at one n at a time: give the theorem an n, as in n=range(3, 6)")
+    if axiom.varies_k and not isinstance(candidate.parameters.get("k", 2), int):
+        # The kernel reads f(d) as f(d, k=f.k), which holds only if the candidate's own k is a number.
+        raise InputError(f"{axiom.name} varies k, so give {title(candidate)} a whole number as its k")
     claim = satisfies(candidate, axiom) if holds else ~satisfies(candidate, axiom)
     (result,) = axiomatics.check(
         candidate, axioms=[axiom], n=setting.n, domain=setting.domain, timeout=seconds, jobs=1

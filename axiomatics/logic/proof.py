@@ -88,6 +88,13 @@ class Proof:
         shown = [self.kernel.instantiation(quantified, witness)] if witness else []
         return self._record("Then", self._follows(claim, [*by, *shown], any_n), why, *by)
 
+    def apply(self, theorem: Theorem, *by: Theorem, why: str = "") -> Theorem:
+        """The conclusion of an implication, whose premise follows from the cited theorems."""
+        if _formula(theorem).op != "implies":
+            raise InputError(f"apply takes an implication, and {written(theorem.formula)} is not one")
+        premise = self.have(theorem.formula.args[0], *by, why=why)
+        return self._record("So", self.kernel.detach(theorem, premise), "", theorem, premise)
+
     def collect(self, *theorems: Theorem) -> Theorem:
         """The theorems as one."""
         whole = self._follows(all_of(theorem.formula for theorem in theorems), theorems)

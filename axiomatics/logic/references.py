@@ -37,10 +37,10 @@ def kind_of(references: Iterable[str | Axiom]) -> Kind:
     return Kind.FUNCTION
 
 
-def named_axiom(reference: str | Axiom, kind: Kind | None = None) -> Axiom:
+def named_axiom(reference: str | Axiom, kind: Kind | str | None = None) -> Axiom:
     """The axiom with a built-in name, or at `file.py:name` or `module:name`."""
     located = _beside_script(reference) if isinstance(reference, str) else reference
-    return find_axiom(located, kind or kind_of([located]))
+    return find_axiom(located, Kind(kind) if kind else kind_of([located]))
 
 
 def named_candidate(reference: str | Candidate) -> Candidate:

@@ -152,17 +152,23 @@ def _run(argument: Argument, setting: Setting, path: Path, solver: Solver, secon
 
     proof = Proof(setting.n, setting.domain, solver, seconds, watch)
     try:
-        proved = _finished(argument(proof), setting)
+        proved = finished(argument(proof), setting)
     except (Exception, SystemExit) as error:
         verdict = error.decision.verdict if isinstance(error, StepFailed) else Verdict.ERROR
         return Run(setting, verdict, tuple(proof.steps), failure=_failure(error, argument, path))
     files = tuple((places.get(i, path.name), text) for i, text in enumerate(proof.kernel.scripts))
+    return Run(
+        setting, Verdict.PROVED, tuple(proof.steps), written(proved.formula), assumptions_of(proved), files
+    )
+
+
+def assumptions_of(proved: Theorem) -> tuple[str, ...]:
+    """As text, with the axioms first."""
     ordered = sorted(proved.assumes, key=lambda assumption: list(Source).index(assumption.source))
-    assumes = tuple(dict.fromkeys(map(str, ordered)))
-    return Run(setting, Verdict.PROVED, tuple(proof.steps), written(proved.formula), assumes, files)
+    return tuple(dict.fromkeys(map(str, ordered)))
 
 
-def _finished(proved: object, setting: Setting) -> Theorem:
+def finished(proved: object, setting: Setting) -> Theorem:
     """The script's result, if it is a theorem of this setting that stands by itself."""
     if not isinstance(proved, Theorem):
         raise InputError("the function must return a theorem, such as the result of its last step")

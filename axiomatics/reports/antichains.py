@@ -28,7 +28,7 @@ def _matrix(d: Distances) -> list[list[str]]:
 
 
 def antichains_report(family: Antichains, count: int | None, listed: int | None) -> Report:
-    """`count` is None if unknown. The first `listed` antichains are streamed; None asks for the count alone."""
+    """`count` is None if unknown. The first `listed` are streamed; None asks for the count alone."""
     data: dict[str, Any] = {"n": family.n, "count": count}
     if family.largest:
         data["size"] = family.width
@@ -119,8 +119,9 @@ def _argument(clash: Contradiction) -> Iterator[Block]:
     yield from lattice_if_drawable([clash.finer, clash.coarser])
     yield Items(
         [
-            ["By consistency, some a0 < b0 force ", finer, ": f returns it whenever the distances are at most "
-             "a0 within its clusters and at least b0 between them. Likewise some a1 < b1 force ", coarser, "."],
+            ["By consistency, some a0 < b0 force ", finer, ": f returns it whenever the distances are "
+             "at most a0 within its clusters and at least b0 between them. Likewise some a1 < b1 force ",
+             coarser, "."],
             ["The distances d below are at most a1 within the clusters of ", coarser,
              " and b1 between them, so f(d) is ", coarser, "."],
             ["Their multiple d' = (b0/a1) d is a0 within the clusters of ", finer,

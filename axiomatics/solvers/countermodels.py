@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -16,6 +16,7 @@ from axiomatics.solvers.steps import Translation
 
 Expression = str | tuple["Expression", ...]
 
+_TRUTHS: dict[Expression, Any] = {"true": True, "false": False}
 _OPERATORS: dict[Expression, Callable[..., Any]] = {
     "and": lambda *xs: all(xs),
     "or": lambda *xs: any(xs),
@@ -71,6 +72,12 @@ def _value(expression: Expression, known: dict[Expression, Any]) -> Any:
         raise NotReplayed("the cited facts leave room for a divisor to be zero") from None
 
 
+def values_in_model(terms: Sequence[str], ask: Dialogue) -> list[Any]:
+    """The values that the solver's model gives to these terms."""
+    replies = _parse(ask(f"(get-value ({' '.join(terms)}))")) if terms else ()
+    return [_value(reply[1], _TRUTHS) for reply in replies]
+
+
 def fill_in(step: Translation) -> None:
     """Mention every entry of every table, so that a model gives each a valid value."""
     for table in step.tables.values():
@@ -81,10 +88,8 @@ def fill_in(step: Translation) -> None:
 def replay(step: Translation, ask: Dialogue) -> Countermodel:
     """Check the solver's model against every assertion of a step at a fixed n, without the solver."""
     assert step.n is not None
-    known: dict[Expression, Any] = {"true": True, "false": False}
     asked = list(step.signature.applications)
-    replies = _parse(ask(f"(get-value ({' '.join(asked)}))")) if asked else ()
-    known |= {_parse(text): _value(reply[1], known) for text, reply in zip(asked, replies, strict=True)}
+    known = _TRUTHS | dict(zip(map(_parse, asked), values_in_model(asked, ask), strict=True))
 
     graph: dict[tuple[Any, ...], Any] = {}
     for application, result in known.items():

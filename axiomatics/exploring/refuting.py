@@ -1,0 +1,82 @@
+"""The search for an impossibility theorem. It only proposes a script, and the kernel decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from axiomatics.axioms.language import Axiom
+from axiomatics.core.candidates import Kind
+from axiomatics.core.errors import InputError
+from axiomatics.exploring.instances import Instances, TooMany, stages
+from axiomatics.exploring.narration import narrate
+from axiomatics.exploring.question import Question, defined_somewhere
+from axiomatics.logic.kernel import StepFailed
+from axiomatics.logic.proof import Step
+from axiomatics.solvers.cores import GaveUp
+from axiomatics.workers import checkpoint
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """A contradiction that the kernel accepted."""
+
+    #: The axioms that it needs, by their places in the list that was given.
+    core: tuple[int, ...]
+    #: Whether it also needs that the measure is defined somewhere.
+    needs_a_score: bool
+    instances: int
+    lines: tuple[str, ...]
+    steps: tuple[Step, ...]
+    assumes: tuple[str, ...]
+    #: Whether the search ran to its end without each axiom of the core in turn, and failed.
+    minimal: bool = False
+
+
+@dataclass
+class Failure:
+    """What a search tried in vain."""
+
+    stages: int = 0
+    instances: int = 0
+    #: Stages that were too large, or at which the solver gave up.
+    unfinished: int = 0
+    #: Clashes among the samples that the kernel did not confirm.
+    rejected: int = 0
+    timed_out: bool = False
+
+
+def refute(axioms: Sequence[Axiom], question: Question, minimise: bool = True) -> Refutation | Failure:
+    """A proof that the axioms cannot hold together, cut down to those that it cannot do without."""
+    everything = [*axioms, *[defined_somewhere] * (question.kind is Kind.MEASURE)]
+
+    def search(places: Sequence[int], first: bool = False) -> tuple[Refutation | Failure, list[int]]:
+        tried = Failure()
+        for stage in stages(question.n):
+            chosen = [everything[place] for place in places]
+            try:
+                instances = Instances(chosen, question, stage)
+                tried.instances += instances.count
+                if (core := instances.problem.core(list(instances.facts))) is not None:
+                    script = narrate(instances, core, chosen)
+                    used = [place for place in places if everything[place] in script.axioms]
+                    own = tuple(place for place in used if place < len(axioms))
+                    checked = script.check(question)
+                    return Refutation(own, len(own) < len(used), len(core), script.lines, *checked), used
+            except (TooMany, GaveUp):
+                tried.unfinished += 1
+            except (StepFailed, InputError):
+                tried.rejected += 1
+            tried.stages += 1
+            if first:
+                checkpoint(tried)
+        return tried, []
+
+    found, used = search(range(len(everything)), first=True)
+    if isinstance(found, Failure) or not minimise:
+        return found
+    for spare in used[::-1]:
+        checkpoint(found)
+        if spare in used:
+            smaller, fewer = search([place for place in used if place != spare])
+            if isinstance(smaller, Refutation):
+                found, used = smaller, fewer
+    return replace(found, minimal=True)

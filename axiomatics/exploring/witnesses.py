@@ -1,0 +1,87 @@
+"""Candidates put to `check`, as witnesses that some axioms can hold together."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from axiomatics.axioms.language import Axiom
+from axiomatics.axioms.terms import CONTINUOUS, subterms
+from axiomatics.catalog import CATALOG, find_candidate
+from axiomatics.checking.api import check
+from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.errors import InputError
+from axiomatics.core.results import Result, Verdict
+from axiomatics.exploring.question import Question, mentions_k
+
+#: Seconds for each result in the first round, which leaves the slow candidates for later.
+QUICK = 3.0
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A candidate, with the name by which the command line finds it."""
+
+    reference: str
+    candidate: Candidate
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return dict(self.candidate.chosen)
+
+
+def entrants(own: Iterable[str | Candidate], question: Question) -> list[Entrant]:
+    """The user's candidates, then the catalogue's, each set to the question's k."""
+    found = [Entrant(x if isinstance(x, str) else x.name, find_candidate(x)) for x in own]
+    for entrant in found:
+        if entrant.candidate.kind is not question.kind:
+            raise InputError(f"{entrant.reference} is not a {question.kind}, which these axioms are about")
+    given = [entrant.candidate for entrant in found]
+    found += [Entrant(name, x) for name, x in CATALOG.items() if x.kind is question.kind and x not in given]
+    return [Entrant(entrant.reference, with_k(entrant.candidate, question)) for entrant in found]
+
+
+def with_k(candidate: Candidate, question: Question) -> Candidate:
+    differs = question.kind is Kind.FUNCTION and candidate.parameters.get("k", question.k) != question.k
+    return candidate.with_params(k=question.k) if differs else candidate
+
+
+def holds(result: Result | None) -> bool:
+    """`examine` asks only where the axiom applies, so not-applicable means that it is proved vacuously."""
+    return result is not None and result.verdict in (Verdict.PROVED, Verdict.NOT_APPLICABLE)
+
+
+def undecided(results: Mapping[int, Result]) -> list[int]:
+    return [place for place, result in results.items() if result.verdict is Verdict.UNKNOWN]
+
+
+def _speaks_of(axiom: Axiom, candidate: Candidate, k: int) -> bool:
+    """`check` cannot vary the k of a candidate that has none, and takes it to be 2."""
+    return "k" in candidate.parameters or not (axiom.varies_k or (mentions_k(axiom) and k != 2))
+
+
+def _asks_for_examples(axiom: Axiom) -> bool:
+    existential = (term for term in subterms(axiom.formula) if term.op == "exists")
+    return any(variable.sort in CONTINUOUS for term in existential for variable in term.value)
+
+
+def examine(
+    candidate: Candidate,
+    axioms: Sequence[Axiom],
+    places: Sequence[int],
+    question: Question,
+    seconds: float,
+    needs_all: bool = True,
+) -> dict[int, Result]:
+    """Results for the axioms at these places. With `needs_all` it stops as soon as one cannot hold."""
+    asked = [place for place in places if _speaks_of(axioms[place], candidate, question.k)]
+    results: dict[int, Result] = {}
+    if needs_all and len(asked) < len(places):
+        return results
+    # A counterexample is found sooner than richness is refuted.
+    for place in sorted(asked, key=lambda place: _asks_for_examples(axioms[place])):
+        (results[place],) = check(candidate, [axioms[place]], question.n, timeout=seconds, jobs=1)
+        if results[place].verdict is Verdict.ERROR:
+            return {place: results[place]}
+        if needs_all and results[place].verdict is Verdict.REFUTED:
+            break
+    return results
