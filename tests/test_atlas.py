@@ -1,5 +1,6 @@
 """`axiomatics atlas`: its cells, its pages and its saved results."""
 
+import io
 import json
 import re
 import shutil
@@ -12,6 +13,8 @@ from dataclasses import replace
 import pytest
 
 from axiomatics import InputError, check
+from axiomatics.axioms.registry import BUILT_IN
+from axiomatics.catalog import CATALOG
 from axiomatics.checking.atlas import plan_atlas
 from axiomatics.cli.app import run
 from axiomatics.core.results import Verdict
@@ -19,6 +22,7 @@ from axiomatics.core.saving import result_json
 from axiomatics.reports.atlas import table_blocks
 from axiomatics.reports.document import Table
 from axiomatics.reports.links import plain
+from axiomatics.reports.terminal import show
 
 MINE = """
 import pathlib
@@ -106,10 +110,15 @@ def test_a_cell_hides_no_doubt_that_matters(verdicts, shown):
     assert list(cells_of(table_blocks([cell])).values()) == [shown]
 
 
-def test_by_default_every_candidate_meets_every_axiom_of_its_kind():
-    from axiomatics.axioms.registry import BUILT_IN
-    from axiomatics.catalog import CATALOG
+def test_a_screen_gets_every_column_with_no_name_cut():
+    cells = plan_atlas([], [], [4], params={})
+    tables = [block for block in table_blocks(cells, screen=80) if isinstance(block, Table)]
+    assert sum(len(table.rows) * (len(table.header) - 1) for table in tables) == len(cells)
+    show(tables, text := io.StringIO())
+    assert max(len(line.rstrip()) for line in text.getvalue().splitlines()) <= 80
 
+
+def test_by_default_every_candidate_meets_every_axiom_of_its_kind():
     cells = plan_atlas([], [], [4], params={"k": 3})
     assert [cell.references for cell in cells] == [(c, a) for c in CATALOG for a in BUILT_IN[CATALOG[c].kind]]
     assert {cell.tasks[0].candidate.parameters.get("k") for cell in cells} == {3, None}

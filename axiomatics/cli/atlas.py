@@ -106,11 +106,9 @@ def _renderer(path: Path) -> Callable[[str, list[Block]], str]:
 
 def _on_screen(cells: Sequence["Cell"]) -> list[Block]:
     from axiomatics.core.results import Verdict
-    from axiomatics.reports.atlas import PAGE_COLUMNS, table_blocks, witness_blocks
+    from axiomatics.reports.atlas import table_blocks, witness_blocks
 
-    # A candidate's name takes up to 26 characters, and an axiom's longest word 13 with its gap.
-    columns = max((get_terminal_size().columns - 26) // 13, 1) if sys.stdout.isatty() else PAGE_COLUMNS
-    tables = list(table_blocks(cells, columns))
+    tables = list(table_blocks(cells, get_terminal_size().columns if sys.stdout.isatty() else None))
     if sum(bool(cell.least(Verdict.REFUTED)) for cell in cells) > _MOST_WITNESSES:
         return [*tables, Paragraph("For the witnesses, name a candidate, or add -o, --save or --json.")]
     return [*tables, *witness_blocks(cells)]

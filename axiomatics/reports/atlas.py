@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from textwrap import fill
 from typing import TypeVar
 
 from axiomatics.checking.atlas import Cell
@@ -15,7 +16,8 @@ from axiomatics.reports.results import evidence, title
 K = TypeVar("K")
 
 #: So many axioms fit across a page.
-PAGE_COLUMNS = 8
+_PAGE_COLUMNS = 8
+_NAME_WIDTH, _AXIOM_WIDTH = 27, 11
 _KINDS = {Kind.FUNCTION: "Clustering functions", Kind.MEASURE: "Quality measures"}
 _MARKS: dict[Verdict, tuple[str, Style, str]] = {
     Verdict.PROVED: ("✓", "good", "proved for all distances at these n"),
@@ -45,9 +47,17 @@ def _runs(sizes: Sequence[int]) -> str:
 
 
 def table_blocks(
-    cells: Sequence[Cell], columns: int = PAGE_COLUMNS, files: Mapping[Cell, str] | None = None
+    cells: Sequence[Cell], screen: int | None = None, files: Mapping[Cell, str] | None = None
 ) -> Iterator[Block]:
-    """The tables and their key. A refutation links to its file, or else to its witness on the same page."""
+    """The tables and their key, for a page or for a screen so many characters wide.
+
+    A refutation links to its file, or else to its witness on the same page.
+    """
+
+    def wrapped(text: str, width: int) -> str:
+        return fill(text, width, break_long_words=False, break_on_hyphens=False) if screen else text
+
+    columns = max((screen - _NAME_WIDTH) // (_AXIOM_WIDTH + 2), 1) if screen else _PAGE_COLUMNS
     tables = _grouped(cells, lambda cell: (cell.tasks[0].candidate.kind, cell.tasks[0].domain))
     for (kind, domain), members in tables.items():
         sizes = _runs(sorted(task.n for task in members[0].tasks))
@@ -58,8 +68,11 @@ def table_blocks(
         for panel in range(panels):
             part = slice(panel * len(axioms) // panels, (panel + 1) * len(axioms) // panels)
             yield Table(
-                [str(kind), *axioms[part]],
-                [[name, *(_cell(cell, files or {}) for cell in row[part])] for name, row in rows.items()],
+                [str(kind), *(wrapped(axiom, _AXIOM_WIDTH) for axiom in axioms[part])],
+                [
+                    [wrapped(name, _NAME_WIDTH), *(_cell(cell, files or {}) for cell in row[part])]
+                    for name, row in rows.items()
+                ],
             )
     seen = {result.verdict for cell in cells for result in cell.results}
     yield Paragraph(
