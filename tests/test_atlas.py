@@ -153,6 +153,17 @@ def test_saved_results_are_reused_only_for_the_same_question(tmp_path, monkeypat
     assert [atlas()["resumed"], atlas()["resumed"]] == [0, 1]
 
 
+def test_code_that_takes_points_gets_a_table_of_its_own():
+    arguments = ["atlas", "dunn", "sklearn.metrics:silhouette_score", "--axiom", "non-negativity", *SMALL]
+    first = run([*arguments, "--better", "higher"])
+    show(first.blocks, text := io.StringIO())
+    assert "over positive distances" in text.getvalue() and "over points in the plane" in text.getvalue()
+    assert first.verdicts == ["proved", "refuted"] and "d = the points (" in text.getvalue()
+    assert run([*arguments, "--better", "higher"]).data == {**first.data, "resumed": 2}
+    assert run([*arguments, "--better", "lower"]).data["resumed"] == 1
+    assert run([*arguments, "--better", "higher", "--dim", "1"]).data["resumed"] == 0
+
+
 def test_a_change_in_any_file_behind_a_candidate_discards_its_results(cli, tmp_path):
     def atlas():
         done = cli("atlas", "mine.py:spread", "silhouette", "--axiom", "non-negativity", *SMALL, "--json")

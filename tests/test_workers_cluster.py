@@ -123,6 +123,7 @@ def outcomes(tasks, **where):
 
 def test_catalogue_results_are_those_of_one_core(cluster):
     tasks = plan("complete-linkage", BUILT_IN[Kind.FUNCTION], 3) + plan("relative-margin", None, 3)
+    tasks += plan("sklearn.metrics:silhouette_score", "non-negativity", 3, better="higher")
     here = outcomes(tasks, jobs=1)
     assert {"proved", "refuted"} <= {result["verdict"] for result in here}
     assert outcomes(tasks, scheduler=cluster.scheduler_address) == here

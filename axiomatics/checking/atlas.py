@@ -46,11 +46,14 @@ def plan_atlas(
     n: Iterable[int],
     *,
     params: Mapping[str, Any],
+    better: str | None = None,
     **settings: Any,
 ) -> list[Cell]:
     """The cells, row by row. A parameter goes to the candidates that have it, and `settings` to `plan`."""
     sizes = valid_sizes(n)
-    rows = _distinct(pair for reference in candidates or [ALL] for pair in _candidates(reference))
+    rows = _distinct(
+        pair for name in dict.fromkeys(candidates or [ALL]) for pair in _candidates(name, better)
+    )
     kinds = {candidate.kind for candidate in rows}
     columns = _distinct(pair for reference in axioms or [ALL] for pair in _axioms(reference, kinds))
     known = {name: None for candidate in rows for name in candidate.parameters}
@@ -67,10 +70,10 @@ def plan_atlas(
     return cells
 
 
-def _candidates(reference: str) -> Iterable[tuple[Candidate, str]]:
+def _candidates(reference: str, better: str | None) -> Iterable[tuple[Candidate, str]]:
     if reference.lower() == ALL:
         return [(candidate, name) for name, candidate in CATALOG.items()]
-    return [(find_candidate(reference), reference)]
+    return [(find_candidate(reference, better=better if ":" in reference else None), reference)]
 
 
 def _axioms(reference: str, kinds: set[Kind]) -> Iterator[tuple[Axiom, str]]:

@@ -97,4 +97,4 @@ def _is_covered(path: str) -> bool:
 
 def _key(cell: Cell, task: Task) -> object:
     chosen = {name: repr(value) for name, value in sorted(task.candidate.chosen.items())}
-    return [*cell.references, chosen, task.n, task.domain, task.seed]
+    return [*cell.references, chosen, task.candidate.better, task.n, task.domain, task.dim, task.seed]

@@ -10,7 +10,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, Timeout, parse_params, parse_range
+from axiomatics.cli.options import (
+    Better,
+    Dim,
+    Jobs,
+    Json,
+    Params,
+    Scheduler,
+    Seed,
+    Timeout,
+    parse_params,
+    parse_range,
+)
 from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Block, Paragraph, Report
 
@@ -33,7 +44,9 @@ def command(
         typer.Option(metavar="NAME", help="A name, file.py:name, or all. Repeatable.  [default: all]"),
     ] = None,
     n: Annotated[str, typer.Option("--n", metavar="N", help="The number of points: 4, or a range.")] = "3..4",
-    domain: Annotated[str | None, typer.Option(help="As for check.  [default: positive]")] = None,
+    domain: Annotated[str | None, typer.Option(help="positive, metric or euclidean, as for check.")] = None,
+    dim: Dim = None,
+    better: Better = None,
     param: Params = None,
     timeout: Timeout = 20,
     seed: Seed = 0,
@@ -63,8 +76,9 @@ def command(
     check_outputs(pages)
     with SavedResults() as saved:
         cells = plan_atlas(
-            candidates or [], axiom or [], sizes, params=params, domain=domain, timeout=timeout, seed=seed
-        )
+            candidates or [], axiom or [], sizes, params=params, better=better,
+            domain=domain, dim=dim, timeout=timeout, seed=seed,
+        )  # fmt: skip
         if save is not None:
             make_folder(save)
         resumed = 0 if fresh else saved.restore(cells)

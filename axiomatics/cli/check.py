@@ -5,7 +5,9 @@ import typer
 
 from axiomatics.cli.drawing import FigureFile, with_figure
 from axiomatics.cli.options import (
+    Better,
     Columns,
+    Dim,
     IsMatrix,
     Jobs,
     Json,
@@ -38,12 +40,8 @@ def command(
             help="positive, metric or euclidean.  [default: positive; for code that takes points, euclidean]"
         ),
     ] = None,
-    dim: Annotated[
-        int | None, typer.Option(help="The dimension of the euclidean domain.  [default: 2]")
-    ] = None,
-    better: Annotated[
-        str | None, typer.Option(help="higher or lower, for an undecorated score(X, labels).")
-    ] = None,
+    dim: Dim = None,
+    better: Better = None,
     param: Params = None,
     data: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Look for a failure on this data.")

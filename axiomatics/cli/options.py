@@ -14,6 +14,8 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
 ]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
+Dim = Annotated[int | None, typer.Option(help="The dimension of the euclidean domain.  [default: 2]")]
+Better = Annotated[str | None, typer.Option(help="higher or lower, for an undecorated score(X, labels).")]
 Params = Annotated[
     list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
 ]

@@ -8,10 +8,11 @@ from typing import TypeVar
 from axiomatics.checking.atlas import Cell
 from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, edges
+from axiomatics.core.points import Placement
 from axiomatics.core.results import Result, Verdict
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Style, Table, Text, spans
 from axiomatics.reports.links import anchor
-from axiomatics.reports.results import evidence, title
+from axiomatics.reports.results import evidence, scope, title
 
 K = TypeVar("K")
 
@@ -36,8 +37,13 @@ def _grouped(cells: Iterable[Cell], key: Callable[[Cell], K]) -> dict[K, list[Ce
     return groups
 
 
+def _blank(cell: Cell) -> Result:
+    """A result that names the cell, even before any has come in."""
+    return cell.tasks[0].result(Verdict.UNKNOWN)
+
+
 def _title(cell: Cell) -> str:
-    return title(cell.tasks[0].result(Verdict.UNKNOWN))
+    return title(_blank(cell))
 
 
 def _runs(sizes: Sequence[int]) -> str:
@@ -58,10 +64,10 @@ def table_blocks(
         return fill(text, width, break_long_words=False, break_on_hyphens=False) if screen else text
 
     columns = max((screen - _NAME_WIDTH) // (_AXIOM_WIDTH + 2), 1) if screen else _PAGE_COLUMNS
-    tables = _grouped(cells, lambda cell: (cell.tasks[0].candidate.kind, cell.tasks[0].domain))
+    tables = _grouped(cells, lambda cell: (cell.tasks[0].candidate.kind, scope(_blank(cell))))
     for (kind, domain), members in tables.items():
         sizes = _runs(sorted(task.n for task in members[0].tasks))
-        yield Heading(f"{_KINDS[kind]}, over {domain} distances, n = {sizes}")
+        yield Heading(f"{_KINDS[kind]}, over {domain}, n = {sizes}")
         rows = _grouped(members, _title)
         axioms = [cell.tasks[0].axiom.name.replace("-", " ") for cell in next(iter(rows.values()))]
         panels = -(-len(axioms) // columns)
@@ -141,6 +147,8 @@ def witness_blocks(cells: Sequence[Cell]) -> Iterator[Block]:
 
 
 def _listed(d: Distances) -> str:
+    if isinstance(d, Placement):
+        return "the points " + " ".join(f"({', '.join(map(str, point))})" for point in d.points)
     return f"({', '.join(str(d[edge]) for edge in edges(d.n))})"
 
 

@@ -49,7 +49,7 @@ def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
     ]
     header = ["axiom", *(f"n = {n}" for n in sizes), "proved by"]
     width = len(header) - (not any(row[-1] for row in rows))
-    yield Heading(f"{title(results[0])}, over {_domain(results[0])}")
+    yield Heading(f"{title(results[0])}, over {scope(results[0])}")
     yield Table(header[:width], [row[:width] for row in rows])
     qualified = dict.fromkeys(note for r in results if r.verdict is Verdict.PROVED for note in r.notes)
     if qualified:
@@ -63,7 +63,7 @@ def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
                 yield from evidence(first)
 
 
-def _domain(result: Result) -> str:
+def scope(result: Result) -> str:
     if result.dim is None:
         return f"{result.domain} distances"
     return "points " + {1: "on a line", 2: "in the plane"}.get(result.dim, f"in {result.dim} dimensions")
