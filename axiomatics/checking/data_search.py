@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from axiomatics.axioms.blocks import Block, universal_blocks
-from axiomatics.axioms.evaluation import is_testable
+from axiomatics.axioms.evaluation import Values, is_testable
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import Sort
 from axiomatics.checking.budget import Clock, OutOfTime
@@ -17,7 +17,7 @@ from axiomatics.checking.data_rows import DIGITS, Rows
 from axiomatics.checking.data_shrinking import Failure, RowShrinker
 from axiomatics.checking.examination import Task
 from axiomatics.checking.searching import Search
-from axiomatics.checking.subject import Crash, Subject
+from axiomatics.checking.subject import Crash, Subject, Unsure
 from axiomatics.checking.trials import Trial
 from axiomatics.checking.witnesses import witness_of
 from axiomatics.core.candidates import Candidate, Kind
@@ -27,9 +27,9 @@ from axiomatics.core.results import Result, Verdict
 from axiomatics.workers import checkpoint
 
 #: The most rows that are tried all at once, and the most cases that are tried on them.
-MOST_ROWS, _WHOLE_CASES = 1000, 200
+MOST_ROWS, _WHOLE_CASES = 2000, 200
 _SAMPLE_SIZES = (3, 4, 5, 6, 8, 12, 20, 50, 150)
-_LAPS = 3
+_FEW, _LAPS = 20, 3
 _NEAR_ONE = [1 + Fraction(step, 1 << 24) for step in (1, 5, 9)]
 
 
@@ -45,7 +45,7 @@ class DataTask(Task):
 
     def result(self, verdict: Verdict, **fields: Any) -> Result:
         result = super().result(verdict, **fields)
-        return replace(result, data=self.rows.source, notes=(*result.notes, *self.rows.notes))
+        return replace(result, data=self.rows.source, data_notes=tuple(self.rows.notes))
 
     def __call__(self) -> Result:
         return _DataSearch(self).run()
@@ -83,12 +83,26 @@ def _at_most(seconds: float) -> Iterator[None]:
     def interrupt(*_: object) -> None:
         raise _TooSlow
 
-    signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.01))
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+class _Screen(Trial):
+    """A trial for many rows, where a hypothesis about every pair costs more than the candidate does."""
+
+    def meets(self, values: Values, anywhere: bool = False) -> bool:
+        self.subject.forget()  # Each input that it remembers is large.
+        self.subject.irrational = any(values[d].rounded for d in self.distances)
+        try:
+            broken = self._rest(values)
+        except (Unsure, OverflowError):
+            broken = False
+        self.fitted = True
+        return broken and (anywhere or super().meets(values))
 
 
 class _DataSearch:
@@ -101,7 +115,8 @@ class _DataSearch:
         self.crash: Crash | None = None
         #: Cases that the candidate got through, by the number of rows.
         self.tried: dict[int, int] = {}
-        self.fails_on_all = False
+        #: Whether a failure was seen on all the rows, and whether what it shrank to was then replayed.
+        self.suspected = self.fails_on_all = False
         self.refuted: Result | None = None
 
     def run(self) -> Result:
@@ -110,6 +125,7 @@ class _DataSearch:
         )
         if reason:
             return self._result(Verdict.NOT_APPLICABLE, reason=reason)
+        checkpoint(self._outcome())
         try:
             with suppress(_TooSlow):
                 self._on_all_rows()
@@ -130,7 +146,7 @@ class _DataSearch:
             d = self.rows.distances(range(n), self.task.domain)
         for _ in range(_WHOLE_CASES):
             if (failure := self._attempt(range(n), d)) is not None:
-                self.fails_on_all = True
+                self.suspected = self.fails_on_all = True
                 return self._shrink(failure)
             if self.clock.spent > self.clock.limit / 3:
                 return
@@ -166,7 +182,7 @@ class _DataSearch:
 
     def _search(self, block: Block, n: int) -> Search:
         if (block, n) not in self.searches:
-            trial = Trial(self.subject, block, n, self.task.domain)
+            trial = (_Screen if n > _FEW else Trial)(self.subject, block, n, self.task.domain)
             self.searches[block, n] = Search(trial, {}, n, self.task.seed, self.clock, self.task.dim)
         return self.searches[block, n]
 
@@ -175,8 +191,6 @@ class _DataSearch:
         with _at_most(self.clock.limit / 8):
             search = self._search(block, n)
             search.sampler.given = self.rows.labels and self.rows.labels.restricted(chosen)
-            if n > _SAMPLE_SIZES[-1]:
-                self.subject.forget()  # Each input that it remembers is large.
             values = search.attempt(first=d)
         self.tried[n] = self.tried.get(n, 0) + 1
         if values is None:
@@ -197,18 +211,18 @@ class _DataSearch:
 
     def _shrink(self, failure: Failure) -> None:
         shrinker = RowShrinker(failure, self._fails, self.fewest)
-        with suppress(_TooSlow, OutOfTime), _at_most(max(self.clock.left / 2, 0.01)):
+        with suppress(_TooSlow, OutOfTime), _at_most(self.clock.left / 2):
             shrinker.shrink()
         best = shrinker.best
-        trial = self._search(best.block, len(best.rows)).trial
-        with suppress(Crash):
+        trial = Trial(self.subject, best.block, len(best.rows), self.task.domain)
+        with suppress(Crash, _TooSlow), _at_most(self.clock.left / 2):
             if trial.replays(best.values):
                 names = tuple(self.rows.names[row] for row in best.rows)
                 witness = replace(witness_of(trial, best.values), rows=names)
                 result = self._result(Verdict.REFUTED, method="search", witness=witness, notes=self._scope())
                 self.refuted = replace(result, n=len(names))
-                checkpoint(self.refuted)
         self.fails_on_all &= self.refuted is not None
+        checkpoint(self._outcome())
 
     def _scope(self) -> tuple[str, ...]:
         n = len(self.rows)
@@ -218,6 +232,8 @@ class _DataSearch:
 
     def _whole_story(self) -> str:
         n = len(self.rows)
+        if self.suspected:
+            return f"A failure was seen on all {n:,} rows together, but could not be confirmed."
         if n in self.tried:
             return f"On all {n:,} rows together, {self.tried[n]:,} cases showed no failure."
         why = f"the limit is {MOST_ROWS:,}" if n > MOST_ROWS else "one case took too long for this --timeout"
@@ -238,7 +254,9 @@ class _DataSearch:
         reason = f"A search of {sum(self.tried.values()):,} cases found no failure, which proves nothing."
         if self.subject.erratic:
             reason = "The code is random or keeps state, so no answer of it can be relied on."
-        elif self.tried and not any(search.applied for search in self.searches.values()):
+        elif min(self.tried, default=_FEW) < _FEW and not any(
+            x.applied for x in self.searches.values() if x.n <= _FEW
+        ):
             reason += f" None was in the {self.task.domain} domain and met the axiom's hypothesis."
         advice = "Try a longer --timeout or another --seed, or check without --data."
         return self._result(Verdict.UNKNOWN, reason=f"{reason} {self._whole_story()} {advice}")

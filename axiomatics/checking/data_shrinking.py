@@ -65,6 +65,8 @@ def _short(x: Fraction, digits: int) -> Fraction:
 
 def _rounder(old: Any, new: Any) -> Iterator[Any]:
     """Shorter spellings of a changed distance, or of a moved point."""
+    if isinstance(new, Fraction):
+        yield from (_short(old * factor, 1) for factor in (Fraction(1, 2), 2, Fraction(1, 10), 10))
     for digits in range(1, 7):
         if isinstance(new, Fraction):
             yield _short(new, digits)

@@ -36,6 +36,8 @@ class PointSampler(Sampler):
         self.generator = np.random.default_rng(random.getrandbits(64))
         #: Points to start from once more, since the candidate's answer on them is known.
         self._again: Placement | None = None
+        #: The last points found close to a change of output, which deserve more moves.
+        self._tipping: Placement | None = None
 
     def planted(self, partition: Partition, within: int | Fraction, between: int | Fraction) -> Placement:
         """Clusters along the axes if there are enough of those, and else in a row."""
@@ -57,8 +59,8 @@ class PointSampler(Sampler):
             d = self._on_lattice(random.choice((2, 3, 4, 6, 10, 30, 1000)))
         if random.random() < 0.1:
             # Equal distances become nearly equal.
-            d = d.nudged(d, random.randint(1, 1000), random.choice((2, 12)))
-        elif partition is None and self.subject.candidate.kind is Kind.FUNCTION and random.random() < 0.4:
+            d = d.nudged(d, random.randint(1, 1000), random.choice((5, 12)))
+        elif partition is None and self.subject.candidate.kind is Kind.FUNCTION and random.random() < 0.85:
             d = self._near_a_change(d)
         if random.random() < 0.15:
             return d.scaled(Fraction(2) ** random.randint(*random.choice(((-6, 0), (-50, 50)))))
@@ -88,19 +90,29 @@ class PointSampler(Sampler):
         i, target = self.random.randrange(self.n), self.random.choice(d.points)
         output, near = self.subject.output(d), d
         low, high = d.points[i], tuple(2 * y - x for x, y in zip(d.points[i], target))
-        for _ in range(5):
-            middle = tuple((x + y) / 2 for x, y in zip(low, high))
+        for step in range(8):
+            middle = tuple((x + y) / 2 for x, y in zip(low, high)) if step else high
             moved = _placed([*d.points[:i], middle, *d.points[i + 1 :]])
-            if moved is not None and self.subject.output(moved) == output:
-                low, near = middle, moved
-            else:
+            if moved is None or self.subject.output(moved) != output:
                 high = middle
+            elif step:
+                low, near = middle, moved
+                self._tipping = moved
+            else:
+                break
         return near
 
     def _moved(self, d: Distances, partition: Partition, tidy: bool) -> Placement:
         assert isinstance(d, Placement)
-        random, move = self.random, self._choose_move()
-        self._again = d if random.random() < 0.7 else None
+        self._again = d if self.random.random() < (0.9 if d is self._tipping else 0.4) else None
+        for _ in range(3):
+            if (moved := self._moved_by(self._choose_move(), d, partition, tidy)) != d:
+                return moved
+        self._move = None  # Standing still meets any hypothesis, which says nothing of the move.
+        return d
+
+    def _moved_by(self, move: str, d: Placement, partition: Partition, tidy: bool) -> Placement:
+        random = self.random
         unit, cells = d.lattice
         span = max(max(axis) - min(axis) for axis in zip(*cells))
         step = unit / (1 if tidy else 4 if self.n > 8 else random.choice((1, 2, 4, 16)))
@@ -115,9 +127,13 @@ class PointSampler(Sampler):
         if move == "reorder":
             steps = [motion.magnify]
         elif move != "any":
-            steps = [motion.move_a_point, motion.move_a_point, motion.shift_a_cluster, motion.contract]
+            steps = [motion.swing_a_point] * 3 + [
+                motion.move_a_point,
+                motion.shift_a_cluster,
+                motion.contract,
+            ]
         wanted = 1 if tidy else random.choice((1, 1, 2, 4))
-        for tried in range(6):
+        for tried in range(4):
             if tried < wanted or (motion.points == start).all():
                 random.choice(steps)()
         shifts = np.rint(motion.points - start).astype(int).tolist()
@@ -152,21 +168,30 @@ class _Motion:
         self.points = points if allowed else self.points
         return allowed
 
-    def move_a_point(self) -> None:
-        """Anywhere nearby, or around another point, which keeps the distance between those two."""
-        random, points = self.random, self.points
-        i = random.integers(len(points))
-        arms = points[i] - points[random.integers(len(points), size=_TRIES)]
-        turned = random.permuted(arms, axis=1) * random.choice((-1, 1), arms.shape)
-        bent = arms + self._shifts(_TRIES)
-        lengths = np.linalg.norm(arms, axis=1) / np.maximum(np.linalg.norm(bent, axis=1), 1)
-        shifts = np.rint(np.vstack([self._shifts(_TRIES), turned - arms, bent * lengths[:, None] - arms]))
-        squares = _squares(points[i] + shifts, points)
+    def _try_for(self, i: int, shifts: np.ndarray) -> None:
+        """Move point i by one of these shifts, if any is allowed."""
+        shifts = np.rint(shifts)
+        squares = _squares(self.points[i] + shifts, self.points)
         squares[:, i] = 0
         shifts = shifts[((self.low[i] <= squares) & (squares <= self.high[i])).all(axis=1)]
         if len(shifts):
             farthest = (shifts**2).sum(axis=1).argmax()
-            points[i] += shifts[farthest if random.random() < 0.5 else random.integers(len(shifts))]
+            self.points[i] += shifts[farthest if self.random.random() < 0.5 else 0]
+
+    def move_a_point(self) -> None:
+        self._try_for(int(self.random.integers(len(self.points))), self._shifts(_TRIES))
+
+    def swing_a_point(self) -> None:
+        """Turn it about another point. Changing few distances is what tips an output."""
+        i, pivot = self.random.permutation(len(self.points))[:2]
+        arm = self.points[i] - self.points[pivot]
+        bent = arm + self._shifts(_TRIES)
+        bent *= np.linalg.norm(arm) / np.maximum(np.linalg.norm(bent, axis=1, keepdims=True), 1)
+        # Quarter turns and reflections keep the length exactly.
+        turned = self.random.permuted(np.tile(arm, (8, 1)), axis=1) * self.random.choice(
+            (-1, 1), (8, len(arm))
+        )
+        self._try_for(i, np.vstack([bent, turned]) - arm)
 
     def _a_cluster(self) -> np.ndarray:
         return (self.labels == self.random.choice(self.labels))[:, None]

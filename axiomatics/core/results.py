@@ -94,3 +94,5 @@ class Result(Displayed):
     better: str | None = None
     #: The data set that the check was confined to.
     data: str | None = None
+    #: How that data set was read.
+    data_notes: tuple[str, ...] = ()

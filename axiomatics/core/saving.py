@@ -61,6 +61,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "dim": result.dim,
         "better": result.better,
         "data": result.data,
+        "data_notes": list(result.data_notes),
         "witness": result.witness and _witness_json(result.witness),
         "reason": result.reason,
         "notes": list(result.notes),
@@ -131,6 +132,7 @@ def result_from_json(data: Any) -> Result:
         dim=data.get("dim") and int(data["dim"]),
         better=data.get("better") and str(data["better"]),
         data=data.get("data") and str(data["data"]),
+        data_notes=tuple(data.get("data_notes", ())),
     )
 
 

@@ -1,7 +1,6 @@
 """The results of a check, set for reading."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
 from itertools import zip_longest
@@ -70,15 +69,14 @@ def scope(result: Result) -> str:
 
 
 def _data_blocks(results: Sequence[Result]) -> Iterator[Block]:
-    """One verdict an axiom. What all results say of the data is said once."""
-    shared = [note for note in results[0].notes if all(note in result.notes for result in results)]
-    shared = shared if len(results) > 1 else []
-    yield Heading(f"{title(results[0])}, on {results[0].data}")
-    if shared:
-        yield Paragraph(" ".join(shared))
+    """One verdict an axiom, as the data settles n."""
+    first = results[0]
+    yield Heading(f"{title(first)}, on {first.data}")
+    if first.data_notes:
+        yield Paragraph(" ".join(first.data_notes))
     yield Table(["axiom", "verdict"], [[result.axiom, verdict_span(result.verdict)] for result in results])
     for result in results:
-        yield from evidence(replace(result, notes=tuple(x for x in result.notes if x not in shared)))
+        yield from evidence(result)
 
 
 def _proved_by(results: list[Result]) -> str:
@@ -136,7 +134,7 @@ def _story(witness: Witness) -> str:
     if witness.value is None and witness.value2 is None and not witness.rivals:
         then = f", but {witness.partition2} {second}" if witness.partition2 else ""
         return f"{opening} output is {witness.partition} on {name}{then}."
-    rounded = witness.tolerance is not None
+    rounded = witness.tolerance is not None or witness.rows is not None
     story = f"{opening} partition {witness.partition} scores {_number(witness.value, rounded)} on {name}"
     if witness.value2 is not None:
         story += f", but {f'{witness.partition2} scores ' if witness.partition2 else ''}"
@@ -158,14 +156,21 @@ def _points(witness: Witness, points: Coordinates) -> Iterator[Block]:
     columns: dict[str, Sequence[Text]] = {"point": [str(i) for i in range(len(points))]}
     columns |= {"row": witness.rows} if witness.rows else {}
     columns["X"] = list(map(place, points))
-    if witness.points2:
+    d, d2 = witness.d, witness.d2
+    factors = (
+        name
+        for name, x in witness.variables.items()
+        if isinstance(x, Fraction) and x > 0 and d and d.scaled(x) == d2
+    )
+    caption = next((f"X′ is X times {name}." for name in factors), "")
+    if witness.points2 and not caption:
         paired = len(witness.points2) == len(points)
         columns["X′"] = [
             Span(place(new), "changed" if paired and new != old else "plain")
             for old, new in zip(points, witness.points2)
         ]
-    yield Table(list(columns), [list(row) for row in zip_longest(*columns.values(), fillvalue="")])
-    d, d2 = witness.d, witness.d2
+    rows = [list(row) for row in zip_longest(*columns.values(), fillvalue="")]
+    yield Table(list(columns), rows, caption=caption)
     if (
         isinstance(d, Placement)
         and isinstance(d2, Placement)
