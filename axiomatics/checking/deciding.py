@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -70,6 +71,7 @@ class Decider:
         self.hindrance = "no proof was attempted"
         #: Efforts that were too small, and so would be for an isomorphic partition too.
         self._failed: set[Hashable] = set()
+        self._guesses: dict[Block, list[tuple[Fraction, ...]]] = {}
         self._blocks: dict[Term, Block] = {}
         self._trials: dict[Block, Trial] = {}
 
@@ -181,14 +183,15 @@ class Decider:
             variable.sort not in CONTINUOUS or variable.sort is Sort.DISTANCE for variable in block.variables
         ):
             return
-        for first in _GUESSES:
-            for second in _GUESSES[: 1 if len(block.variables) == 1 else None]:
-                values = {**question.fixed, **dict(zip(block.variables, (first, second)))}
-                decision = self.decide(block.goal, values)
-                if decision.holds:
-                    question.methods.update(*(ground.methods for ground in decision.grounds))
-                    question.met, question.values = True, values
-                    return
+        guesses = self._guesses.setdefault(block, list(product(_GUESSES, repeat=len(block.variables))))
+        for guess in guesses:
+            values = {**question.fixed, **dict(zip(block.variables, guess))}
+            decision = self.decide(block.goal, values)
+            if decision.holds:
+                question.methods.update(*(ground.methods for ground in decision.grounds))
+                question.met, question.values = True, values
+                guesses.sort(key=guess.__ne__)  # What served here is tried first next time.
+                return
 
     def _plans(self, question: Question) -> list[Proof]:
         """The ways to prove that nothing meets the goal, shortest first."""

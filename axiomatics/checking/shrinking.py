@@ -54,11 +54,11 @@ class Shrinker:
 
     def _start_afresh(self) -> None:
         """Search among tidy cases, and for much longer while every counterexample rests on a tie."""
-        for attempt in range(2500):
-            if attempt >= 250 and not self.rank.fragile:
+        for attempt in range(900):
+            if attempt >= 150 and not self.rank.fragile:
                 return
             with suppress(Crash):
-                values = self.search.attempt(tidy=attempt < 250 or attempt % 2 == 0)
+                values = self.search.attempt(tidy=attempt < 150 or attempt % 2 == 0)
                 self.tests = max(self.tests, 300)
                 if values is not None and self.offer(values):
                     self._descend()

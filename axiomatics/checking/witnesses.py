@@ -52,6 +52,8 @@ def witness_of(trial: Trial, values: Values) -> Witness:
             fields["rivals"] = {call.partition: score for call, score in later if call.d == d}
     if trial.block.of_sort(Sort.RENAMING):
         fields.setdefault("d2", d)
+        if isinstance(outcome, Partition) and second is None:  # The renaming leaves d as it is.
+            fields["partition2"] = outcome
     return Witness(
         **fields,
         tie_free=tie_free,

@@ -112,18 +112,26 @@ def _unreachable(result: Result) -> str:
     return f"It is proved that no choice of distances meets the axiom for {result.witness.partition}."
 
 
-def _number(x: Fraction | None, rounded: bool = False) -> str:
+def _number(x: Fraction | None, rounded: bool = False, beside: Fraction | None = None) -> str:
     if x is None:
         return "undefined"
     if x.denominator == 1 and abs(x) < 10**15:
         return str(x)
     if not 10**-300 < abs(x) < 10**300:
         return str(x)
-    return f"{float(x):.10g}" if rounded else f"{x} ≈ {float(x):.4g}"
+    # Enough digits to show which of two scores is greater.
+    gap = abs(x - beside) if beside is not None and beside != x else abs(x)
+    digits = next((count for count in range(4, 15) if gap * 10 ** (count - 1) >= abs(x)), 15)
+    return f"{float(x):.10g}" if rounded else f"{x} ≈ {float(x):.{digits}g}"
 
 
 def _variable(value: Any) -> str:
     return f"({', '.join(map(str, value))})" if isinstance(value, tuple) else str(value)
+
+
+def _is_renaming(points: tuple[int, ...], witness: Witness) -> bool:
+    d = witness.d
+    return d is not None and sorted(points) == list(range(d.n)) != list(points) and witness.d2 is not None
 
 
 def _story(witness: Witness) -> str:
@@ -133,12 +141,16 @@ def _story(witness: Witness) -> str:
     second = f"on {name}′" if witness.d2 is not None else "in the second run"
     if witness.value is None and witness.value2 is None and not witness.rivals:
         then = f", but {witness.partition2} {second}" if witness.partition2 else ""
+        for renaming in witness.variables.values():
+            if witness.partition and isinstance(renaming, tuple) and _is_renaming(renaming, witness):
+                then = f". On the renamed {name}′ it is {witness.partition2}"
+                then += f", where the renamed output is {witness.partition.renamed(renaming)}"
         return f"{opening} output is {witness.partition} on {name}{then}."
     rounded = witness.tolerance is not None or witness.rows is not None
-    story = f"{opening} partition {witness.partition} scores {_number(witness.value, rounded)} on {name}"
+    story = f"{opening} partition {witness.partition} scores {_number(witness.value, rounded, witness.value2)} on {name}"
     if witness.value2 is not None:
         story += f", but {f'{witness.partition2} scores ' if witness.partition2 else ''}"
-        story += f"{_number(witness.value2, rounded)} {second}"
+        story += f"{_number(witness.value2, rounded, witness.value)} {second}"
     rivals = [f"{p} scores {_number(x, rounded)}" for p, x in witness.rivals.items()]
     return story + (f", while {'; '.join(rivals)}." if rivals else ".")
 
