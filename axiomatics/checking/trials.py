@@ -73,7 +73,8 @@ class Trial:
                 ):
                     subject.erratic = True
                     return False
-        doubtful = subject.irrational or (subject.inexact and self.block.universal)
+        # An example stands if the function itself gave it, but not if the twin did on rounded roots.
+        doubtful = subject.rounded if self.block.universal else subject.irrational and not subject.obstacle
         if doubtful and not self._survives_rounding(values, calls):
             return False
         subject.calls = calls
