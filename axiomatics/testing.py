@@ -1,7 +1,6 @@
 """For the test suites of clustering libraries: assertions, and Hypothesis strategies.
 
-The strategies give NumPy arrays whose entries, sums and differences floats hold exactly, so a test can
-tell a real failure from rounding.
+The strategies give NumPy arrays of short binary fractions, so that ties in them are exact.
 """
 
 from collections.abc import Hashable, Iterable

@@ -49,7 +49,7 @@ def test_the_rows_that_matter_are_found():
         """Cares about the unit only if the rows at 4.9 and 40 are both there."""
 
         def fit_predict(self, X):
-            return (X[:, 0] > 20) * ({4.9, 40.0} <= set(X[:, 0].round(3)))
+            return (X[:, 0] > 20) * ({5, 40} <= set(X[:, 0].round()))
 
     (result,) = check(Picky, "scale-invariance", data=LINE)
     assert result.n == 3 and {"7", "20"} <= set(result.witness.rows)

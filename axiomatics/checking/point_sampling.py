@@ -20,7 +20,7 @@ from axiomatics.core.points import Placement
 
 #: The most steps of the lattice across the points, so that floats hold their squared distances.
 _FINEST = 10**6
-_TRIES = 48
+_TRIES = 128
 
 
 def _placed(cells: Iterable[Iterable[int | Fraction]]) -> Placement | None:
@@ -132,7 +132,7 @@ class PointSampler(Sampler):
                 motion.shift_a_cluster,
                 motion.contract,
             ]
-        wanted = 1 if tidy else random.choice((1, 1, 2, 4))
+        wanted = 1 if tidy else random.choice((1, 1, 1, 2, 4))
         for tried in range(4):
             if tried < wanted or (motion.points == start).all():
                 random.choice(steps)()
@@ -170,19 +170,24 @@ class _Motion:
 
     def _try_for(self, i: int, shifts: np.ndarray) -> None:
         """Move point i by one of these shifts, if any is allowed."""
-        shifts = np.rint(shifts)
+        shifts = np.rint(np.vstack([np.zeros_like(shifts[0]), shifts]))
         squares = _squares(self.points[i] + shifts, self.points)
         squares[:, i] = 0
-        shifts = shifts[((self.low[i] <= squares) & (squares <= self.high[i])).all(axis=1)]
-        if len(shifts):
-            farthest = (shifts**2).sum(axis=1).argmax()
-            self.points[i] += shifts[farthest if self.random.random() < 0.5 else 0]
+        changes = np.sqrt(squares[1:]) - np.sqrt(squares[0])
+        allowed = ((self.low[i] <= squares) & (squares <= self.high[i])).all(axis=1)[1:]
+        allowed &= changes.any(axis=1)
+        if not allowed.any():
+            return
+        # Changes in several distances tend to cancel in their effect, so mostly one should stand out.
+        focus = np.maximum(changes.max(axis=1) * self.random.choice((0, 1)), -changes.min(axis=1))
+        merits = (focus - abs(changes).sum(axis=1) * self.random.choice((0, 0.5, 0.75, 0.9)))[allowed]
+        self.points[i] += shifts[1:][allowed][merits.argmax()]
 
     def move_a_point(self) -> None:
         self._try_for(int(self.random.integers(len(self.points))), self._shifts(_TRIES))
 
     def swing_a_point(self) -> None:
-        """Turn it about another point. Changing few distances is what tips an output."""
+        """Turn it about another point. That keeps one distance nearly as it is."""
         i, pivot = self.random.permutation(len(self.points))[:2]
         arm = self.points[i] - self.points[pivot]
         bent = arm + self._shifts(_TRIES)

@@ -122,7 +122,7 @@ class Trial:
 
 
 _NUDGES = [sign * seed for seed in range(1, 9) for sign in (1, -1)]
-_SLIGHT_CHANGES = [Fraction(step, 1 << 24 if step % 4 == 1 else 1 << 13) for step in range(1, 48, 2)]
+_SLIGHT_CHANGES = [Fraction(step, 1 << 24 if step % 4 == 1 else 1 << 14) for step in range(1, 48, 2)]
 
 
 def _gap(calls: dict[Call, Outcome]) -> Fraction:
