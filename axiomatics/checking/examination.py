@@ -14,7 +14,7 @@ from axiomatics.checking.deciding import MOST_POINTS, Decider, Decision, Questio
 from axiomatics.checking.exporting import Exporter
 from axiomatics.checking.modelling import Models, Unfinished
 from axiomatics.checking.point_shrinking import PointShrinker
-from axiomatics.checking.shrinking import Shrinker
+from axiomatics.checking.shrinking import Shrinker, simplest_crash
 from axiomatics.checking.solving import Solver
 from axiomatics.checking.subject import Crash, Subject
 from axiomatics.checking.witnesses import witness_of
@@ -96,13 +96,15 @@ class _Examination:
         except OutOfTime:
             return self._unknown(timed_out=True)
         except Crash as crash:
-            reason = f"{self.task.candidate.name} {crash}."
-            return self._result(
-                Verdict.ERROR, reason=reason, witness=Witness(crash.call.d, partition=crash.call.partition)
-            )
+            checkpoint(self._crashed(crash))
+            return self._crashed(simplest_crash(self.subject, crash, self.task.domain))
         checkpoint(result)
         self.exporter.obligations(self.task.axiom.formula, self.task.n, self.models)
         return result
+
+    def _crashed(self, crash: Crash) -> Result:
+        witness = Witness(crash.call.d, partition=crash.call.partition)
+        return self._result(Verdict.ERROR, reason=f"{self.task.candidate.name} {crash}.", witness=witness)
 
     def _rounds(self) -> Result:
         rounds = ROUNDS if self.task.n <= MOST_POINTS else (*ROUNDS, replace(ROUNDS[-1], cases=sys.maxsize))

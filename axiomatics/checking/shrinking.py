@@ -14,8 +14,8 @@ from axiomatics.axioms.evaluation import Values
 from axiomatics.axioms.terms import Sort
 from axiomatics.checking.budget import OutOfTime
 from axiomatics.checking.searching import Search
-from axiomatics.checking.subject import Crash
-from axiomatics.core.distances import Distances
+from axiomatics.checking.subject import Crash, Subject
+from axiomatics.core.distances import Distances, Domain
 
 #: Above this many points, distinct distances would make a counterexample harder to read.
 MOST_POINTS_DISTINCT = 7
@@ -23,6 +23,21 @@ MOST_POINTS_DISTINCT = 7
 POWERS = [Fraction(2) ** (sign * e) for e in (1, 2, 3, 4, 6, 10, 20, 30, 40) for sign in (1, -1)]
 
 Rows = list[list[Fraction]]
+
+
+def simplest_crash(subject: Subject, crash: Crash, domain: Domain) -> Crash:
+    """The same failure on equal distances or on small whole numbers, if it happens there too."""
+    d = crash.call.d
+    levels = sorted(set(d.values))
+    ranks = [levels.index(x) + 1 for x in d.values]
+    for simple in map(Distances, ([1] * len(ranks), ranks) if type(d) is Distances else ()):
+        try:
+            if simple.lies_in(domain):
+                subject.outcome(crash.call._replace(d=simple))
+        except Crash as again:
+            if str(again) == str(crash):
+                return again
+    return crash
 
 
 class Simplicity(NamedTuple):

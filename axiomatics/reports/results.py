@@ -147,7 +147,8 @@ def _story(witness: Witness) -> str:
                 then += f", where the renamed output is {witness.partition.renamed(renaming)}"
         return f"{opening} output is {witness.partition} on {name}{then}."
     rounded = witness.tolerance is not None or witness.rows is not None
-    story = f"{opening} partition {witness.partition} scores {_number(witness.value, rounded, witness.value2)} on {name}"
+    score = _number(witness.value, rounded, witness.value2)
+    story = f"{opening} partition {witness.partition} scores {score} on {name}"
     if witness.value2 is not None:
         story += f", but {f'{witness.partition2} scores ' if witness.partition2 else ''}"
         story += f"{_number(witness.value2, rounded, witness.value)} {second}"

@@ -1,0 +1,102 @@
+"""The symbolic model of a candidate gives what the real function gives."""
+
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from axiomatics import Candidate, Distances, Partition, measure, partitions
+from axiomatics.catalog import CATALOG
+from axiomatics.checking.subject import Call, Subject
+from axiomatics.core.loading import load_file
+from axiomatics.symbolic import graph
+from axiomatics.symbolic.anonymous import consecutive_partitions
+from axiomatics.symbolic.evaluation import Point
+from axiomatics.symbolic.model import DEFINED, build_model, symbolic_matrix
+from axiomatics.symbolic.paths import NotFollowed
+
+OWN = vars(load_file(Path(__file__).parent / "candidates" / "ordinary.py"))
+CANDIDATES = CATALOG | {name: x for name, x in OWN.items() if isinstance(x, Candidate)}
+del CANDIDATES["kruskal_by_heap"]  # Thousands of paths.
+subject_of = cache(Subject)
+
+
+@cache
+def model_of(candidate, n, partition, anonymous=False):
+    return build_model(subject_of(candidate).twin(None), symbolic_matrix(n), partition, anonymous=anonymous)
+
+
+def predict(model, d):
+    point = Point({graph.var(edge): x for edge, x in enumerate(d.values)})
+    [outcome] = [outcome for outcome, when in model.cases.items() if point[when]]
+    return outcome if isinstance(outcome, Partition) else point[model.score] if outcome == DEFINED else None
+
+
+def lengths(count, top):
+    return st.lists(st.integers(1, top), min_size=count, max_size=count).map(Distances)
+
+
+def scored(candidate, n):
+    return st.sampled_from([p for p in partitions(n) if not p.trivial] if candidate.better else [None])
+
+
+@pytest.mark.parametrize("name", CANDIDATES)
+@given(data=st.data(), d=lengths(6, 3) | lengths(6, 50))
+def test_exactly_ties_included(name, data, d):
+    candidate = CANDIDATES[name]
+    p = data.draw(scored(candidate, 4))
+    subject = subject_of(candidate)
+    actual, predicted = subject.outcome(Call(d, p)), predict(model_of(candidate, 4, p), d)
+    assert subject.obstacle is None
+    assert predicted == (pytest.approx(actual) if subject.inexact else actual)
+
+
+@pytest.mark.parametrize("name", CANDIDATES)
+@given(data=st.data(), random=st.randoms(use_true_random=True))
+def test_on_floats_away_from_ties(name, data, random):
+    candidate, d = CANDIDATES[name], Distances(Fraction(random.uniform(0.5, 4)) for _ in range(6))
+    p = data.draw(scored(candidate, 4))
+    actual, predicted = subject_of(candidate).on_floats(Call(d, p)), predict(model_of(candidate, 4, p), d)
+    assert predicted == (pytest.approx(actual) if p else actual)
+
+
+@pytest.mark.parametrize(
+    "name", ["silhouette", "relative-margin", "weakest-link", "gamma", "slices", "piecewise_silhouette"]
+)
+@given(data=st.data(), d=lengths(10, 4))
+def test_an_anonymous_model_serves_every_partition_with_its_cluster_sizes(name, data, d):
+    candidate = CANDIDATES[name]
+    p = data.draw(scored(candidate, 5))
+    order = [i for cluster in p.clusters for i in cluster]
+    assert p.restricted(order) in list(consecutive_partitions(5))
+    model = model_of(candidate, 5, p.restricted(order), anonymous=True)
+    assert predict(model, d.restricted(order)) == subject_of(candidate).score(d, p)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda d, c: d[0, 1],
+        lambda d, c: d[c[0][0]][1],
+        lambda d, c: int(c[0][1] == 1),
+        lambda d, c: int(c[0][1] < c[1][0]),
+        lambda d, c: int(c[0][1] in {1}),
+        lambda d, c: int(isinstance(c[0][1], int)),
+        lambda d, c: [5, 6, 7][c[0][1]],
+        lambda d, c: c[0][1] % 2,
+        lambda d, c: len(str(c)),
+        lambda d, c: sum(1 for i in c[0] if i),
+        lambda d, c: sum(d[c[0][0]]),
+    ],
+)
+def test_any_use_of_a_name_gives_no_anonymous_score(use):
+    candidate, p = measure("higher")(use), Partition.parse("0,1|2")
+    assert model_of(candidate, 3, p).score is not None
+    try:
+        score = model_of(candidate, 3, p, anonymous=True).score
+    except NotFollowed:
+        score = None
+    assert score is None

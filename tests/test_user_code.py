@@ -1,0 +1,151 @@
+"""Verdicts on code that is not in the catalogue."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from axiomatics import Verdict, check, clustering, measure
+from axiomatics.catalog import CATALOG
+from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets
+
+ORDINARY = Path(__file__).parent / "candidates" / "ordinary.py"
+TRICKY = ORDINARY.with_name("tricky.py")
+
+
+def one(candidate, axiom="consistency", n=4, **options):
+    [result] = check(candidate, axiom, n, **{"timeout": 120, **options})
+    return result
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "loop_silhouette",
+        "piecewise_silhouette",
+        "slices",
+        "masks",
+        "running_extremes",
+        "medians",
+        "quartiles",
+    ],
+)
+def test_ordinary_measures_have_all_four_axioms_proved(name):
+    assert [r.verdict for r in check(f"{ORDINARY}:{name}", n=4, timeout=120)] == [Verdict.PROVED] * 4
+
+
+@pytest.mark.parametrize(("name", "n"), [("kruskal", 4), ("kruskal_by_argsort", 4), ("kruskal_by_heap", 3)])
+def test_kruskal_has_two_of_kleinbergs_axioms(name, n):
+    verdicts = {r.axiom: r.verdict for r in check(f"{ORDINARY}:{name}", n=n, timeout=120)}
+    assert verdicts == {"scale-invariance": "proved", "richness": "refuted", "consistency": "proved"}
+
+
+@pytest.mark.parametrize("name", ["loop_silhouette", "slices", "medians"])
+def test_measures_that_ignore_names_are_proved_among_more_points(name):
+    assert one(f"{ORDINARY}:{name}", n=7).verdict is Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    ("name", "n"),
+    [
+        ("narrow_window", 4),
+        ("one_partition", 4),
+        ("one_partition_of_six", 6),
+        ("interleaved", 6),
+        ("gap_of_none", 4),
+        ("aliased", 4),
+    ],
+)
+def test_rare_violations_are_found(name, n):
+    result = one(f"{TRICKY}:{name}", n=n)
+    assert result.verdict is Verdict.REFUTED
+    assert result.witness.value2 < result.witness.value
+
+
+def test_the_window_is_hit_exactly():
+    witness = one(f"{TRICKY}:narrow_window").witness
+    within = max(witness.d2[i, j] for c in witness.partition.clusters for i in c for j in c)
+    between = min(
+        witness.d2[i, j] for i in range(4) for j in range(4) if not witness.partition.together(i, j)
+    )
+    assert Fraction("3.141592") < between / within < Fraction("3.141593")
+
+
+def test_a_guard_of_a_billionth_breaks_scale_invariance():
+    assert one(f"{TRICKY}:epsilon", "scale-invariance").verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("asks_type", "type"),
+        ("catches_conversion", "float"),
+        ("hashes", "hashes"),
+        ("reads_text", "text"),
+        ("asks_identity", "identity"),
+        ("catches_division", "catches"),
+        ("draws", "random"),
+        ("reads_clock", "time"),
+        ("counts_calls", "state"),
+        ("sometimes_loops", ""),
+        ("always_loops", "return"),
+    ],
+)
+def test_code_that_hides_is_unknown_and_the_reason_is_given(name, cause):
+    result = one(f"{TRICKY}:{name}", n=3, timeout=1.5)
+    assert result.verdict is Verdict.UNKNOWN
+    assert cause in result.reason
+
+
+def test_a_divisor_that_can_be_zero_is_an_error_with_that_input():
+    result = one(f"{TRICKY}:can_divide_by_zero")
+    assert result.verdict is Verdict.ERROR
+    assert "divides by zero" in result.reason
+    assert result.witness.d[0, 1] == 555555
+
+
+def test_a_measure_defined_nowhere_is_an_error():
+    assert one(f"{TRICKY}:nowhere_defined").verdict is Verdict.ERROR
+
+
+def test_a_proof_where_defined_says_so():
+    result = one("gamma")
+    assert result.verdict is Verdict.PROVED
+    assert any("where defined" in note for note in result.notes)
+
+
+def test_literals_and_quotients_are_exact():
+    @measure(better="higher")
+    def nought(d, clusters):
+        return (0.1 + 0.2 - 0.3) * d[0, 1] + (1 - 1 / 3 - 2 / 3) * d[0, 2]
+
+    assert one(nought, "scale-invariance").verdict is Verdict.PROVED
+
+
+def test_richness_is_proved_by_examples_even_of_code_that_is_not_followed():
+    @clustering
+    def near(d):
+        linked = np.linalg.matrix_power(np.asarray(d, dtype=float) <= 1, len(d))
+        return linked.argmax(axis=1)
+
+    result = one(near, "richness")
+    assert result.verdict is Verdict.PROVED
+    assert len(result.examples) == 15
+    assert all(list(p.labels) == list(type(p)(near(d.matrix)).labels) for p, d in result.examples.items())
+
+
+def test_a_name_from_the_catalogue_earns_nothing():
+    impostor = measure(better="lower", name="dunn")(CATALOG["dunn"].function)
+    copy = measure(better="higher", name="mine")(CATALOG["dunn"].function)
+    assert (one(impostor).verdict, one(copy).verdict) == (Verdict.REFUTED, Verdict.PROVED)
+
+
+def test_a_decorated_candidate_takes_plain_lists():
+    assert CATALOG["dunn"]([[0, 1, 4], [1, 0, 6], [4, 6, 0]], [[0, 1], [2]]) == 4
+
+
+@pytest.mark.parametrize("combinator", [min_over_subsets, max_over_subsets, mean_over_subsets])
+def test_combinators_keep_consistency_and_its_failure(combinator):
+    assert one(combinator(CATALOG["dunn"])).verdict is Verdict.PROVED
+    assert one(combinator(CATALOG["relative-margin"])).verdict is Verdict.REFUTED
