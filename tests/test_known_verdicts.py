@@ -76,7 +76,7 @@ def test_measures(name):
         ("c-index", "consistency", 5, "positive", "proved"),
         ("gamma", "consistency", 5, "positive", "proved"),
         ("weakest-link", "consistency", 8, "positive", "proved"),
-        ("complete-linkage", "consistency", 20, "positive", "refuted"),
+        ("complete-linkage", "consistency", 12, "positive", "refuted"),
         ("single-linkage", "k-richness", 4, "positive", "proved"),
         ("single-linkage", "near-richness", 4, "positive", "refuted"),
         ("single-linkage-min-ratio", "near-richness", 4, "positive", "proved"),

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from axiomatics.checking import reformulation, zero_one
 from axiomatics.checking.budget import Clock
 from axiomatics.checking.direction import Directions, refined_sign
+from axiomatics.checking.grounding import unknowns
 from axiomatics.checking.homogeneity import degree
 from axiomatics.checking.solving import Solver
 from axiomatics.symbolic import graph, signs
@@ -148,6 +149,12 @@ def test_no_form_of_a_condition_that_can_hold_is_called_impossible(first, second
     condition = graph.all_of([first, second])
     if any(point[condition] for point in POINTS.values()):
         assert not Solver(Clock(60), lambda answer: None).impossible(condition, 20_000)
+
+
+def test_the_squared_triangle_inequality_follows_from_the_plain_one():
+    plain, squared = unknowns(3, 0).triangles(), unknowns(3, 0).triangles(squared=True)
+    assert {(point[plain], point[squared]) for point in POINTS.values()} <= {(1, 1), (0, 1), (0, 0)}
+    assert not all(point[squared] for point in POINTS.values())
 
 
 @often

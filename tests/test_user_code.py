@@ -72,6 +72,22 @@ def test_the_window_is_hit_exactly():
     assert Fraction("3.141592") < between / within < Fraction("3.141593")
 
 
+def test_a_narrow_dip_among_metrics_is_found_and_one_outside_them_is_no_failure():
+    def dip_at(ratio):
+        @measure(better="higher")
+        def dip(d, clusters):
+            within = max(d[i, j] for c in clusters for i in c for j in c)
+            between = max(d[i, j] for i in clusters[0] for j in clusters[1])
+            return between / within - max(0, 1e-6 - abs(between / within - ratio)) * 5
+
+        return dip
+
+    # No metric has a between distance under half the within distance for both of its ends.
+    assert one(dip_at(0.51), n=3, domain="metric").verdict is Verdict.REFUTED
+    assert one(dip_at(0.49), n=3, domain="metric").verdict is Verdict.PROVED
+    assert one(dip_at(0.49), n=3).verdict is Verdict.REFUTED
+
+
 def test_a_guard_of_a_billionth_breaks_scale_invariance():
     assert one(f"{TRICKY}:epsilon", "scale-invariance").verdict is Verdict.REFUTED
 

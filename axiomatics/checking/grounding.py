@@ -53,12 +53,16 @@ class Lengths:
     def renamed(self, renaming: Any) -> "Lengths":
         return self.restricted(sorted(range(self.n), key=renaming.__getitem__))
 
-    def triangles(self) -> Node:
+    def triangles(self, squared: bool = False) -> Node:
+        """x <= y + z for each triangle, or what follows for the squares: x² <= 2 (y² + z²)."""
         rows = [[self[i, j] for j in range(self.n)] for i in range(self.n)]
         sides = dict.fromkeys((rows[i][j], *way) for i, j in edges(self.n) for way in zip(rows[i], rows[j]))
-        return graph.all_of(
-            graph.compare("le", x, graph.add(y, z)) for x, y, z in sides if x is not y and x is not z
-        )
+
+        def bound(*triangle: Node) -> Node:
+            x, y, z = (graph.power(side, 1 + squared) for side in triangle)
+            return graph.compare("le", x, graph.add(y, z, y, z) if squared else graph.add(y, z))
+
+        return graph.all_of(bound(x, y, z) for x, y, z in sides if x is not y and x is not z)
 
     def applied(self, body: Node) -> Node:
         """A model's expression on these distances. A factor is pulled out if homogeneity allows."""

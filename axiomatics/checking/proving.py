@@ -10,12 +10,12 @@ from axiomatics.axioms.evaluation import Values
 from axiomatics.checking.cases import Case, cases
 from axiomatics.checking.direction import Directions, refined_sign
 from axiomatics.checking.modelling import Models, Unfinished
-from axiomatics.checking.reformulation import becomes_linear
+from axiomatics.checking.reformulation import becomes_linear, is_in_squares
 from axiomatics.checking.solving import Solution
 from axiomatics.core.distances import Domain
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import graph
-from axiomatics.symbolic.graph import FALSE, Node
+from axiomatics.symbolic.graph import FALSE, TRUE, Node
 from axiomatics.symbolic.normal import normal
 from axiomatics.symbolic.signs import NEGATIVE, POSITIVE, ZERO
 
@@ -125,6 +125,8 @@ class Proof:
         if self.models.domain is Domain.METRIC and case.lengths:
             metric = graph.all_of([condition, *(d.triangles() for d in case.lengths)])
             attempts.append(lambda: solver.solve(metric, work, case.universal))
+            if not becomes_linear(canonical):
+                attempts[1] = lambda: self._edge_by_edge(case, among_metrics=True)
         for attempt in attempts:
             found = attempt()
             if found is False:
@@ -144,11 +146,20 @@ class Proof:
         images = {x: y for d in case.lengths for x, y in zip(d.renamed(renaming).nodes, d.nodes)}
         return graph.rewrite(condition, images)
 
-    def _edge_by_edge(self, case: Case) -> Solution | bool | None:
-        """Any move is a chain of moves of one edge, all through inputs where the graph has a value."""
+    def _edge_by_edge(self, case: Case, among_metrics: bool = False) -> Solution | bool | None:
+        """Any move is a chain of moves of one edge, all through inputs where the graph has a value.
+
+        Among metrics that needs a continuous score. Adding a little to all distances then keeps a failure
+        and makes every triangle strict, so the line between the two has a fine staircase of metrics.
+        """
         move = next(_movements(case), None)
         if move is None or move.facts or move.up & move.down:
             return None
+        allowed = TRUE
+        if among_metrics:
+            if not all(map(_is_continuous, graph.below([move.body]))):
+                return None
+            allowed = case.lengths[0].triangles(squared=is_in_squares(normal(move.body)))
         before, after = (d.nodes for d in case.lengths)
         for edge, (x, y) in enumerate(zip(before, after)):
             up, down = move.up & 1 << edge, move.down & 1 << edge
@@ -161,12 +172,19 @@ class Proof:
                 graph.all_of([high, graph.negate(low)]) if is_condition else graph.compare("lt", low, high)
             )
             step = graph.compare("lt", *((x, y) if up else (y, x)))
-            found = self.models.solver.solve(graph.all_of([step, change]), self.models.effort.work)
+            both = [allowed, graph.substitute(allowed, {x: y})]
+            found = self.models.solver.solve(graph.all_of([step, change, *both]), self.models.effort.work)
             if isinstance(found, dict):
                 return {**{b: found[a] for a, b in zip(before, after) if a in found}, **found}
             if found is None:
                 return None
         return False
+
+
+def _is_continuous(node: Node) -> bool:
+    if node.op == "pow":
+        return node.value > 0 or node.args[0].sign in (POSITIVE, NEGATIVE)
+    return node.op in ("const", "var", "add", "mul", "rank")
 
 
 def _movements(case: Case) -> Iterator[Movement]:

@@ -24,6 +24,11 @@ def becomes_linear(condition: Node) -> bool:
     return is_linear_throughout(condition if changed is None else normal(changed[0]))
 
 
+def is_in_squares(node: Node) -> bool:
+    changed = powers_as_variables(node)
+    return changed is not None and changed[1] is square_root
+
+
 def powers_as_variables(condition: Node) -> tuple[Node, Callable[[Fraction], Fraction]] | None:
     """If distances occur only squared, or only inverted: the condition on those, and the way back."""
     nodes = graph.below([condition])
