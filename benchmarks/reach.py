@@ -24,7 +24,7 @@ START_UP = 10
 #: The speed target applies at the largest n that takes a peer longer than this many seconds.
 SLOW, SPEED_TARGET = 5, 10
 
-EACH, SPARSE = range(3, 12), (3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64)
+EACH, SPARSE = range(3, 17), (3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64)
 
 
 class Case(NamedTuple):
