@@ -41,7 +41,7 @@ def command(
     from axiomatics import exploring
     from axiomatics.core.files import make_folder
     from axiomatics.core.loading import load_reference
-    from axiomatics.exploring.saving import save_script, script_name
+    from axiomatics.exploring.saving import check_target, save_script, script_name
     from axiomatics.reports.exploring import exploration_report, map_report
     from axiomatics.reports.terminal import progress
 
@@ -50,14 +50,10 @@ def command(
     ]
     names = list(filter(None, names))
     to_file = save is not None and save.suffix.lower() == ".py"
+    if to_file and sweep:
+        raise InputError("a sweep finds many proofs: give --save a folder")
     if save is not None:
-        inputs = [Path(name.rpartition(":")[0]).resolve() for name in [*names, *(candidate or ())]]
-        if to_file and (sweep or save.resolve() in inputs):
-            reason = (
-                "a sweep finds many proofs, so give a folder" if sweep else "that file is one of the inputs"
-            )
-            raise InputError(f"cannot save to {save}: {reason}")
-        make_folder(save.parent if to_file else save)
+        (check_target if to_file else make_folder)(save)
     options: dict[str, Any] = {"n": n, "of": of, "k": k, "candidates": candidate or (), "timeout": timeout}
     with progress("Exploring") as update:
         run = exploring.sweep if sweep else exploring.explore

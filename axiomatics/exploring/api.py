@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import BUILT_IN, find_axiom
@@ -12,7 +13,7 @@ from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.exploring.maps import MOST_AXIOMS, Map, Survey
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.refuting import Failure, Refutation
-from axiomatics.exploring.running import Results, Runner, search, solve
+from axiomatics.exploring.running import Gap, Results, Runner, search, solve
 from axiomatics.exploring.synthesis import member
 from axiomatics.exploring.witnesses import QUICK, Entrant, entrants, holds, undecided
 from axiomatics.logic.references import kind_of
@@ -33,6 +34,7 @@ class Exploration:
     witness: Entrant | None = None
     results: Results = field(default_factory=dict)
     #: What was tried in vain: the search for a proof, each candidate, and members of the family.
+    #: If there is a witness, only the user's own candidates that were passed over are kept.
     failure: Failure = field(default_factory=Failure)
     tried: dict[str, Results] = field(default_factory=dict)
     proposals: int = 0
@@ -65,7 +67,8 @@ def explore(
     if not axioms:
         raise InputError("name at least one axiom. `axiomatics list` shows them all.")
     runner = Runner(*_posed(axioms, n, of, k, timeout), jobs, scheduler, update)
-    found, waiting = Exploration(runner.axioms, runner.question), entrants(candidates, runner.question)
+    own = list(candidates)
+    found, waiting = Exploration(runner.axioms, runner.question), entrants(own, runner.question)
     places = range(len(runner.axioms))
     rows: list[Results] = [{} for _ in waiting]
     _try(runner, found, [(x, row, list(places)) for x, row in zip(waiting, rows)], min(QUICK, timeout), True)
@@ -77,18 +80,23 @@ def explore(
         ]
         _try(runner, found, slow, timeout, False)
     if found.verdict == "unknown":
-        found.tried = {entrant.reference: row for entrant, row in zip(waiting, rows)}
         (solved,) = runner.all([partial(solve, runner.axioms, places, runner.question)])
         found.proposals = solved.proposals if solved else 0
         if solved and solved.params is not None:
             found.witness, found.results = member(solved.params, runner.question), solved.results
+    passed = (
+        waiting
+        if found.verdict == "unknown"
+        else takewhile(lambda x: x is not found.witness, waiting[: len(own)])
+    )
+    found.tried = {entrant.reference: row for entrant, row in zip(passed, rows) if not found.refutation}
     return found
 
 
 def _try(
     runner: Runner,
     found: Exploration,
-    trials: list[tuple[Entrant, Results, list[int]]],
+    trials: list[Gap],
     seconds: float,
     searching: bool,
 ) -> None:

@@ -7,25 +7,22 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from axiomatics import clustering, measure
+from axiomatics import clustering, measure, partitions
 from axiomatics.catalog.functions import components, single_linkage
 from axiomatics.catalog.measures import dunn
 from axiomatics.catalog.terms import Clusters, Matrix, pairs
 
 
-def minimax(d: Matrix) -> dict[tuple[int, int], Any]:
-    """For each pair i < j, the least over paths from i to j of the longest step."""
-    path = {(i, j): d[i][j] for i in range(len(d)) for j in range(len(d))}
-    for via in range(len(d)):
-        for i, j in combinations([point for point in range(len(d)) if point != via], 2):
-            path[i, j] = path[j, i] = min(path[i, j], max(path[i, via], path[via, j]))
-    return {(i, j): x for (i, j), x in path.items() if i < j}
+def least_connecting(d: Matrix) -> Any:
+    """The least threshold at which the edges connect all points: the widest gap between two halves."""
+    halves = (p.clusters for p in partitions(len(d), 2))
+    return max(min(d[i][j] for i in one for j in other) for one, other in halves)
 
 
 def landmarks(d: Matrix) -> Sequence[Any]:
     """What the parameters r, least, greatest and connecting multiply, each worked out only when called."""
     lengths = [d[i][j] for i, j in combinations(range(len(d)), 2)]
-    return lambda: 1, lambda: min(lengths), lambda: max(lengths), lambda: max(minimax(d).values())
+    return lambda: 1, lambda: min(lengths), lambda: max(lengths), lambda: least_connecting(d)
 
 
 @clustering(name="threshold-rule")

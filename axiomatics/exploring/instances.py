@@ -93,7 +93,8 @@ class Instances:
         self.origins: dict[Thing, Derivation] = {}
         self.count = 0
         self._arbitrary = Arbitrary(self.sampling)
-        self._stock = finite_things(self.sampling) | {sort: [] for sort in CONTINUOUS}
+        self._stock: dict[Sort, list[Thing]] = {sort: [] for sort in CONTINUOUS}
+        self._stock |= finite_things(self.sampling)
         given = {partition_thing(p): p for p in stage.partitions}
         self._stock[Sort.PARTITION] = list(given)
         roots = [Derivation(axiom, plan(axiom.formula)) for axiom in axioms]
@@ -153,7 +154,7 @@ class Instances:
     def _choices(
         self, derivation: Derivation, opening: Opening, late: Thing | None
     ) -> Iterable[tuple[Thing, ...]]:
-        """A thing that exists for certain distances is tried only beside those, or instances would explode."""
+        """A thing that exists for certain distances is tried only beside those, to keep instances few."""
         if late is None:
             return product(*(self._stock[x.sort] for x in opening.variables))
         near = [x for x in self.origins[late].bound().values() if x.sort in CONTINUOUS or x is late]

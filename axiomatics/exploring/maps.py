@@ -3,7 +3,7 @@
 A set of axioms is an integer, with one bit for each.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
@@ -11,10 +11,11 @@ from itertools import permutations
 import numpy as np
 
 from axiomatics.axioms.language import Axiom
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.results import Verdict
 from axiomatics.exploring.question import Question
-from axiomatics.exploring.refuting import Refutation
-from axiomatics.exploring.running import Results, Runner, search, solve
+from axiomatics.exploring.refuting import Depth, Refutation
+from axiomatics.exploring.running import Gap, Results, Runner, search, solve
 from axiomatics.exploring.synthesis import member
 from axiomatics.exploring.witnesses import QUICK, Entrant, holds, undecided
 from axiomatics.logic.antichain_order import elements
@@ -78,37 +79,41 @@ class Survey:
         self.implications: list[tuple[int, int]] = []
         self.rows: list[tuple[Entrant, Results]] = []
         self.cores: dict[int, Refutation] = {}
+        self._waited_for: set[tuple[Candidate, int]] = set()
+        self._members: dict[Hashable, Results] = {}
 
     def run(self, entrants: Sequence[Entrant]) -> Map:
         self._enter([(entrant, {}) for entrant in entrants])
         self._find_implications()
-        searched: list[int] = []
-        while sets := self._weakest(searched):
-            searched += sets
-            self._search(sets, minimise=False)
-        self._wait_for_slow_checks()
+        # From below: the cheapest attempts come first, since each result settles many other sets.
+        glanced: list[int] = []
         asked: list[int] = []
-        while sets := self._weakest(asked)[:BATCH]:
-            if unsearched := [chosen for chosen in sets if chosen not in searched]:
-                searched += unsearched
-                self._search(unsearched, minimise=False)
-            else:
+        searched: list[int] = []
+        while True:
+            if sets := self._weakest(glanced):
+                glanced += sets
+                self._search(sets, Depth.GLANCE)
+            elif gaps := self._slow_checks():
+                self._fill(gaps, self.question.timeout)
+            elif sets := self._weakest(asked)[:BATCH]:
                 asked += sets
                 self._solve(sets)
-        # An open set may yet be impossible together with more axioms.
-        while sets := [
-            x for x in self._extremes(self._open(), ~self._impossible(), False) if x not in searched
-        ]:
-            searched += sets
-            self._search([self._reduced(chosen) for chosen in sets], minimise=True)
-        return self._map()
+            elif sets := self._weakest(searched):
+                searched += sets
+                self._search(sets, Depth.FULL)
+            elif sets := [x for x in self._greatest_open() if x not in searched]:
+                # From above: an open set may yet be impossible together with more axioms.
+                searched += sets
+                self._search(list(map(self._reduced, sets)), Depth.FULL, minimise=True)
+            else:
+                return self._map()
 
     def _enter(self, rows: Sequence[tuple[Entrant, Results]]) -> None:
         seconds = min(QUICK, self.question.timeout)
         self._fill([(x, row, [p for p in self.places if p not in row]) for x, row in rows], seconds)
         self.rows += rows
 
-    def _fill(self, gaps: Sequence[tuple[Entrant, Results, list[int]]], seconds: float) -> None:
+    def _fill(self, gaps: Sequence[Gap], seconds: float) -> None:
         tasks = [self.runner.examination(x.candidate, places, seconds, False) for x, _, places in gaps]
         for (_, row, _), results in zip(gaps, self.runner.all(tasks)):
             if any(result.verdict is Verdict.ERROR for result in (results or {}).values()):
@@ -128,23 +133,28 @@ class Survey:
             return [self.axioms[a], Axiom(f"not-{denied.name}", denied.kind, ~denied.formula, "")]
 
         pairs = [pair for pair in permutations(self.places, 2) if not parted(*pair)]
-        outcomes = self.runner.all([partial(imply, premises(*pair), self.question) for pair in pairs])
-        self.implications = [pair for pair, proved in zip(pairs, outcomes) if proved]
+        outcomes = self.runner.all(
+            [partial(search, premises(*pair), self.question, False, Depth.BRIEF) for pair in pairs]
+        )
+        self.implications = [pair for pair, x in zip(pairs, outcomes) if isinstance(x, Refutation)]
         for _ in self.places:
             for a, b in self.implications:
                 self.closure |= (self.closure >> a & 1) << b
 
-    def _wait_for_slow_checks(self) -> None:
-        """Give the full time to each unknown result that could settle an open set."""
+    def _slow_checks(self) -> list[Gap]:
+        """The unknown results that could settle an open set, and have not yet had the full time."""
         gaps, still_open = [], self.sets[self._open()]
         for entrant, row in self.rows if self.question.timeout > QUICK else ():
             at_best = self.closure[self._proved(row) | _set_of(undecided(row))]
             useful = np.bitwise_or.reduce(still_open[still_open & ~at_best == 0], initial=0)
-            gaps += [(entrant, row, [place]) for place in undecided(row) if useful >> place & 1]
-        self._fill(gaps, self.question.timeout)
+            for place in undecided(row):
+                if useful >> place & 1 and (entrant.candidate, place) not in self._waited_for:
+                    self._waited_for.add((entrant.candidate, place))
+                    gaps.append((entrant, row, [place]))
+        return gaps
 
-    def _search(self, sets: Sequence[int], minimise: bool) -> None:
-        tasks = [partial(search, self._named(chosen), self.question, minimise) for chosen in sets]
+    def _search(self, sets: Sequence[int], depth: Depth, minimise: bool = False) -> None:
+        tasks = [partial(search, self._named(chosen), self.question, minimise, depth) for chosen in sets]
         for chosen, outcome in zip(sets, self.runner.all(tasks)):
             if isinstance(outcome, Refutation):
                 places = list(elements(chosen))
@@ -152,9 +162,13 @@ class Survey:
 
     def _solve(self, sets: Sequence[int]) -> None:
         tasks = [partial(solve, self.axioms, list(elements(chosen)), self.question) for chosen in sets]
-        solved = [x for x in self.runner.all(tasks) if x is not None and x.params is not None]
-        distinct = {tuple(x.params.items()): x for x in solved}.values()
-        self._enter([(member(x.params, self.question), x.results) for x in distinct])
+        new = []
+        for solved in self.runner.all(tasks):
+            if solved is not None and solved.params is not None:
+                row = self._members.setdefault(tuple(solved.params.items()), {})
+                new += [(member(solved.params, self.question), row)] * (not row)
+                row.update(solved.results)
+        self._enter(new)
 
     def _named(self, chosen: int) -> Axioms:
         return tuple(self.axioms[place] for place in elements(int(chosen)))
@@ -195,6 +209,9 @@ class Survey:
         )
         return _in_order(chosen for chosen in weakest if chosen not in tried)
 
+    def _greatest_open(self) -> list[int]:
+        return self._extremes(self._open(), ~self._impossible(), False)
+
     def _reduced(self, chosen: int) -> int:
         """The set without the axioms that the rest of it imply."""
         for place in elements(chosen):
@@ -230,10 +247,6 @@ class Survey:
             tuple(map(theorem, self._extremes(impossible, impossible, True))),
             tuple(map(witnessed, self._extremes(possible, possible, False)[::-1])),
             tuple(map(self._named, self._extremes(still_open, ~possible, True))),
-            tuple(map(self._named, self._extremes(still_open, ~impossible, False))),
+            tuple(map(self._named, self._greatest_open())),
             {verdict: int(flag.sum()) for verdict, flag in flags.items()},
         )
-
-
-def imply(premises: Sequence[Axiom], question: Question) -> bool:
-    return isinstance(search(premises, question, minimise=False), Refutation)

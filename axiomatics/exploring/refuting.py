@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError
-from axiomatics.exploring.instances import Instances, TooMany, stages
+from axiomatics.exploring.instances import Instances, Stage, TooMany, stages
 from axiomatics.exploring.narration import narrate
 from axiomatics.exploring.question import Question, defined_somewhere
 from axiomatics.logic.kernel import StepFailed
@@ -44,13 +45,29 @@ class Failure:
     timed_out: bool = False
 
 
-def refute(axioms: Sequence[Axiom], question: Question, minimise: bool = True) -> Refutation | Failure:
+class Depth(Enum):
+    """How much of the search is made."""
+
+    GLANCE = "the trivial partitions alone"
+    BRIEF = "no chains of partitions"
+    FULL = "every stage"
+
+    def takes(self, stage: Stage) -> bool:
+        if self is Depth.FULL or not any(stage.chains):
+            return True
+        return self is Depth.BRIEF and not stage.all_levels
+
+
+def refute(
+    axioms: Sequence[Axiom], question: Question, minimise: bool = True, depth: Depth = Depth.FULL
+) -> Refutation | Failure:
     """A proof that the axioms cannot hold together, cut down to those that it cannot do without."""
+    planned = list(filter(depth.takes, stages(question.n)))
     everything = [*axioms, *[defined_somewhere] * (question.kind is Kind.MEASURE)]
 
     def search(places: Sequence[int], first: bool = False) -> tuple[Refutation | Failure, list[int]]:
         tried = Failure()
-        for stage in stages(question.n):
+        for stage in planned:
             chosen = [everything[place] for place in places]
             try:
                 instances = Instances(chosen, question, stage)

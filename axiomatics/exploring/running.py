@@ -10,12 +10,16 @@ from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.results import Result
 from axiomatics.exploring.question import Question
-from axiomatics.exploring.refuting import Failure, Refutation, refute
+from axiomatics.exploring.refuting import Depth, Failure, Refutation, refute
 from axiomatics.exploring.synthesis import Synthesis, synthesise
-from axiomatics.exploring.witnesses import examine
+from axiomatics.exploring.witnesses import Entrant, examine
 from axiomatics.workers import Lost, run_tasks
 
 Task = Callable[[], Any]
+#: A candidate's results, by the places of the axioms.
+Results = dict[int, Result]
+#: A candidate, its results so far, and the places still to be checked.
+Gap = tuple[Entrant, Results, list[int]]
 
 
 def _within(limit: float, task: Task) -> Any:
@@ -24,8 +28,10 @@ def _within(limit: float, task: Task) -> Any:
     return outcome
 
 
-def search(axioms: Sequence[Axiom], question: Question, minimise: bool = True) -> Refutation | Failure:
-    outcome = _within(question.search_limit, partial(refute, axioms, question, minimise))
+def search(
+    axioms: Sequence[Axiom], question: Question, minimise: bool = True, depth: Depth = Depth.FULL
+) -> Refutation | Failure:
+    outcome = _within(question.search_limit, partial(refute, axioms, question, minimise, depth))
     if not isinstance(outcome, Lost):
         return outcome
     last = outcome.last or Failure()
@@ -69,6 +75,3 @@ class Runner:
     def all(self, tasks: Sequence[Task]) -> list[Any]:
         outcomes = dict(self.stream(tasks)) if tasks else {}
         return [outcomes[position] for position in range(len(tasks))]
-
-
-Results = dict[int, Result]

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.core.files import file_stem, write_atomically
+from axiomatics.core.errors import InputError
+from axiomatics.core.files import check_outputs, file_stem, read_text, write_atomically
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.refuting import Refutation
-from axiomatics.exploring.scripts import script_text
+from axiomatics.exploring.scripts import HEADER, script_text
 
 
 def listed(axioms: Sequence[Axiom]) -> str:
@@ -24,6 +25,13 @@ def script_name(core: Sequence[Axiom], question: Question) -> str:
     return file_stem("--".join([*(axiom.name for axiom in core), f"n{question.n}"])) + ".py"
 
 
+def check_target(path: Path) -> None:
+    """A script replaces only one that was saved the same way, and never Python that the user wrote."""
+    check_outputs([path])
+    if path.exists() and not read_text(path).startswith(HEADER):
+        raise InputError(f"cannot save to {path}: explore did not write that file, and would overwrite it")
+
+
 def save_script(
     path: Path, core: Sequence[Axiom], found: Refutation, question: Question, typed: Mapping[Axiom, str]
 ) -> None:
@@ -37,4 +45,5 @@ def save_script(
 
     references = list(map(reference, core))
     references += [f"{Question.__module__}:defined_somewhere"] * found.needs_a_score
+    check_target(path)
     write_atomically(path, script_text(found.lines, references, statement(core, question), question))

@@ -14,6 +14,7 @@ from axiomatics.exploring.question import Question
 from axiomatics.logic.proof import Proof, Step
 from axiomatics.logic.scripts import assumptions_of, finished
 
+HEADER = "# A proof script found by `axiomatics explore`"
 #: The words that a script may use, with the module that each comes from.
 WORDS = {
     "Fraction": "fractions",
@@ -49,16 +50,18 @@ def _function(lines: tuple[str, ...]) -> str:
 
 def script_text(lines: tuple[str, ...], references: list[str], statement: str, question: Question) -> str:
     """A file for `axiomatics prove`. The references name the script's axioms, in order."""
+    plain = statement.isprintable() and not set(statement) & set('"\\')
+    docstring = f'"""{statement}"""' if plain else repr(statement)
     kind = ", 'measure'" if question.kind is Kind.MEASURE else ""
     body = (
         "AXIOMS = [\n"
         + "".join(f"    named_axiom({reference!r}{kind}),\n" for reference in references)
-        + f"]\n\n\n@theorem(n={question.n})\n{_function((repr(statement), *lines))}"
+        + f"]\n\n\n@theorem(n={question.n})\n{_function((docstring, *lines))}"
         + '\n\nif __name__ == "__main__":\n    main(__file__)\n'
     )
     used: Mapping[str, list[str]] = {
         module: [word for word in WORDS if WORDS[word] == module and re.search(rf"\b{word}\b", body)]
-        for module in WORDS.values()
+        for module in sorted(set(WORDS.values()))
     }
     imports = "".join(f"from {module} import {', '.join(words)}\n" for module, words in used.items() if words)
-    return f"# A proof script found by `axiomatics explore`, format {FORMAT}.\n\n{imports}\n{body}"
+    return f"{HEADER}, format {FORMAT}.\n\n{imports}\n{body}"

@@ -65,6 +65,8 @@ class Arbitrary:
 
     def __init__(self, sampling: Sampling) -> None:
         self.sampling, self._random = sampling, np.random.default_rng(0)
+        #: What is drawn after the band may lie anywhere, even beyond all levels.
+        self._beyond_band = False
 
     def value(self, sort: Sort) -> Any:
         if sort is Sort.PARTITION:
@@ -75,6 +77,8 @@ class Arbitrary:
         spreads = [pick(values, SAMPLES // 4) for values in _SPREADS]
         drawn = np.stack(spreads, axis=1).ravel() * _SCALES
         drawn[:2] = 1, 2  # Two samples in which all that exists is equal.
+        if self._beyond_band:
+            drawn *= pick((2.0**-128, 1, 1, 2.0**128), SAMPLES)
         return self.sampling.quantity(
             drawn if sort is Sort.POSITIVE else drawn * pick((1, 1, 0, -1), SAMPLES)
         )
@@ -84,6 +88,7 @@ class Arbitrary:
         for thing in inside:
             rows = thing.value if thing.sort is Sort.DISTANCE else None
             numbers += [x for i, row in enumerate(rows) for x in row[:i]] if rows else [thing.value]
+        self._beyond_band = True
         table = np.array([x.values for x in numbers])
         below, above = self._random.choice((1.001, 2, 1000), (2, SAMPLES))
         low, high = map(self.sampling.quantity, (table.min(axis=0) / below, table.max(axis=0) * above))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,11 @@ from axiomatics.axioms.evaluation import members
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import NUMBERS, Sort, Term, subterms
 from axiomatics.catalog.functions import single_linkage
+from axiomatics.catalog.terms import across
 from axiomatics.core.candidates import Candidate, Kind
-from axiomatics.core.distances import Distances
+from axiomatics.core.distances import Distances, edges
 from axiomatics.core.partitions import Partition, partitions
-from axiomatics.core.results import Result, Witness
+from axiomatics.core.results import Result, Verdict, Witness
 from axiomatics.exploring import families
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.witnesses import Entrant, examine, holds, with_k
@@ -44,6 +46,24 @@ def member(params: dict[str, Any], question: Question) -> Entrant:
     return Entrant(reference, with_k(family, question).with_params(**params))
 
 
+def _starting_distances(n: int) -> tuple[list[Distances], list[Distances]]:
+    """A few for the quantifiers over two distance functions, and more for those over one."""
+    everything, random = list(partitions(n)), Random(0)
+    shapes = {p.shape: p for p in everything}.values()
+    paired = [
+        Distances.planted(p, *pair) for p in shapes for pair in ((1, 4), (3, 4), (1, 100), (4, 1), (4, 3))
+    ]
+    more = [Distances.planted(p, *pair) for p in everything for pair in ((1, 4), (4, 1))]
+    uneven = (Fraction(1, 100), 1), (4, 100)
+    for p in shapes:
+        more += (Distances(random.choice(uneven[not p.together(*e)]) for e in edges(n)) for _ in range(4))
+    return paired, more
+
+
+def _exact(d: Matrix) -> np.ndarray:
+    return np.array([[x.constant for x in row] for row in d], dtype=object)
+
+
 class _Member(Sampling):
     """An unknown member of a family. Quantifiers range over the few values that have come up so far."""
 
@@ -56,10 +76,9 @@ class _Member(Sampling):
         }
         self.weights = [name for name in self.parameters if not isinstance(family.parameters[name], bool)]
         learnt = [d for witness in seen for d in (witness.d, witness.d2) if d is not None and d.n == self.n]
-        planted = [Distances.planted(p, *pair) for p in partitions(self.n) for pair in ((1, 4), (4, 1))]
-        self._learnt, self._all = (
-            list(map(self._matrix, dict.fromkeys(x))) for x in (learnt, learnt + planted)
-        )
+        paired, more = _starting_distances(self.n)
+        self._paired = list(map(self._matrix, dict.fromkeys(learnt + paired)))
+        self._all = list(map(self._matrix, dict.fromkeys(learnt + paired + more)))
         numbers = [x for witness in seen for x in witness.variables.values() if isinstance(x, Fraction)]
         self._numbers = list(
             dict.fromkeys([Fraction(1), Fraction(4), Fraction(1, 10**6), Fraction(10**6), *numbers])
@@ -73,11 +92,13 @@ class _Member(Sampling):
 
         def values(sort: Sort) -> Iterable[Any]:
             if sort is Sort.DISTANCE:
-                return self._all if sorts.count(sort) == 1 else self._learnt
+                return self._all if sorts.count(sort) == 1 else self._paired
             if sort is Sort.PARTITION:
                 return map(given_partition, partitions(self.n))
             if sort is Sort.COUNT:
                 return map(self.constant, members(sort, self.n))
+            if sort in NUMBERS and quantified.op == "exists":  # An extreme one could leave nothing to test.
+                return map(self.constant, (1, 4))
             if sort in NUMBERS:
                 return [self.constant(x) for x in self._numbers if x > 0 or sort is Sort.REAL]
             return members(sort, self.n)
@@ -88,17 +109,19 @@ class _Member(Sampling):
         return plus(f"(* {number(x)} {self.parameters[name]})" for name, x in features.items())
 
     def run(self, d: Matrix, k: Quantity) -> Matrix:
-        exact = [[x.constant for x in row] for row in d]
+        exact = _exact(d)
         if len(d) < self.n:
-            labels = single_linkage(np.array(exact, dtype=object), int(k.constant or 1))
+            labels = single_linkage(exact, int(k.constant or 1))
             return given_partition(Partition(labels))
         marks = [mark() for mark in families.landmarks(exact)]
         bound = self._weighted(**dict(zip(("r", "least", "greatest", "connecting"), marks)))
         allowed = negation(self.parameters["split_ties"]) if marks[1] == marks[2] else "true"
-        strict, paths = self.parameters["strict"], families.minimax(exact)
+        strict = self.parameters["strict"]
+        halves = [(p, min(across(exact, *p.clusters))) for p in partitions(len(d), 2)]
 
         def joined(i: int, j: int) -> str:
-            step = number(paths[i, j])
+            # They are joined if every way to part them cuts an edge that is short enough.
+            step = number(max(gap for p, gap in halves if not p.together(i, j)))
             return both((allowed, f"(ite {strict} (< {step} {bound}) (<= {step} {bound}))"))
 
         return symmetric(len(d), joined, "true")
@@ -107,8 +130,7 @@ class _Member(Sampling):
         given = Partition(row.index("true") for row in p)
         if given.trivial:
             return "false", "0.0"
-        exact = np.array([[x.constant for x in row] for row in d], dtype=object)
-        apart = families.separation(exact, given.clusters)
+        apart = families.separation(_exact(d), given.clusters)
         return "true", self._weighted(offset=Fraction(1), per_cluster=Fraction(given.k), separated=apart)
 
     def higher_is_better(self) -> str:
@@ -124,7 +146,9 @@ class _Member(Sampling):
         given += [either(negation(self.taking(*item)) for item in params.items()) for params in failed]
         zeros = [self.taking(name, Fraction(0)) for name in self.weights]
         in_use = plus(f"(ite {zero} 0.0 1.0)" for zero in zeros)
-        budgets = (f"(<= {in_use} {number(most)})" for most in range(1, len(zeros) + 1))
+        plain = both(either(self.taking(name, x) for x in _PLAIN) for name in self.weights)
+        few = [f"(<= {in_use} {number(most)})" for most in range(1, len(zeros) + 1)]
+        budgets = (both((kind, count)) for count in few for kind in (plain, "true"))
         given.append(next((x for x in budgets if self.problem.satisfiable([*given, x])), "false"))
         params: dict[str, Any] = {}
         for name in reversed(self.parameters):
@@ -158,6 +182,8 @@ def synthesise(axioms: Sequence[Axiom], places: Sequence[int], question: Questio
         results = examine(candidate, axioms, places, question, question.timeout)
         if all(holds(results.get(place)) for place in places):
             return Synthesis(len(failed) + 1, changed, results)
+        if not any(result.verdict is Verdict.REFUTED for result in results.values()):
+            return Synthesis(len(failed) + 1)  # Nothing was learnt, and the next would be as hard to check.
         seen += [result.witness for result in results.values() if result.witness is not None]
         failed.append(params)
         checkpoint(Synthesis(len(failed)))

@@ -35,6 +35,8 @@ def entrants(own: Iterable[str | Candidate], question: Question) -> list[Entrant
     for entrant in found:
         if entrant.candidate.kind is not question.kind:
             raise InputError(f"{entrant.reference} is not a {question.kind}, which these axioms are about")
+        if entrant.candidate.takes_points:
+            raise InputError(f"{entrant.reference} takes points, and a witness must take any distances")
     given = [entrant.candidate for entrant in found]
     found += [Entrant(name, x) for name, x in CATALOG.items() if x.kind is question.kind and x not in given]
     return [Entrant(entrant.reference, with_k(entrant.candidate, question)) for entrant in found]

@@ -69,6 +69,8 @@ def replayed(candidate: Candidate, d: object, partition: object, n: int | None) 
     """The candidate's output or score on concrete input, as a formula and in words."""
     if (partition is None) != (candidate.kind is Kind.FUNCTION):
         raise InputError("a function is replayed on distances, and a measure on distances and a partition")
+    if candidate.takes_points:
+        raise InputError(f"{candidate.name} takes points, and a proof is about distances")
     d = term_of(d, Sort.DISTANCE)
     inputs = [d] if partition is None else [d, term_of(partition, Sort.PARTITION)]
     if any(given.op != "literal" or given.value.n != n for given in inputs):

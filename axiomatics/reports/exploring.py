@@ -119,6 +119,8 @@ def _witnessed(found: Exploration, witness: Entrant, typed: Sequence[str]) -> It
     rows = [row(result) for _, result in sorted(found.results.items())]
     width = 3 if any(cells[2] for cells in rows) else 2
     yield Table(["axiom", "by check", "remark"][:width], [cells[:width] for cells in rows])
+    for name, results in found.tried.items():
+        yield Paragraph(f"{name} was passed over ({_obstacle(found.axioms, results)}).")
     options = [word for name in typed for word in ("--axiom", name)]
     options += [word for setting in _settings(witness) for word in ("--param", setting)]
     command = shlex.join(["axiomatics", "check", witness.reference, "--n", str(n), *options])

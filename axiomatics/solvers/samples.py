@@ -232,7 +232,7 @@ class Sampling:
             return operator.itemgetter(term)
         if op in ("const", "k"):
             value = self.k if op == "k" else term.value
-            fixed = _truth(value) if term.sort is Sort.TRUTH else self.constant(value)
+            fixed = _truth(bool(value)) if term.sort is Sort.TRUTH else self.constant(value)
             return lambda _: fixed
         if op == "named":
             return self.reader(term.args[0])

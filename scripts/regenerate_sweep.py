@@ -1,0 +1,19 @@
+"""Regenerate the map in docs/sweep.md. Run `python scripts/regenerate_sweep.py`.
+
+Options such as `--jobs` or `--timeout` go to `axiomatics explore`.
+"""
+
+import sys
+from pathlib import Path
+
+from axiomatics.cli.app import run
+from axiomatics.core.files import write_atomically
+from axiomatics.reports.markdown import render
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "sweep.md"
+MARK = "<!-- The rest of this page is written by scripts/regenerate_sweep.py. -->\n"
+
+if __name__ == "__main__":
+    introduction = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
+    report = run(["explore", "--sweep", "--n", "4", *sys.argv[1:]])
+    write_atomically(PAGE, f"{introduction}{MARK}\n{render(report.blocks).strip()}\n")
