@@ -110,7 +110,7 @@ def test_nothing_about_all_inputs_is_proved_even_of_a_constant():
 
 
 def test_the_direction_decides_consistency():
-    def first_distance(d, labels, metric):
+    def first_distance(d, labels, **options):
         return d[0, 1] * (1 if labels[0] == labels[1] else -1)
 
     options = {"params": {"metric": "precomputed"}, "timeout": 1}

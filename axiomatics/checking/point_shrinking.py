@@ -30,6 +30,14 @@ class Simplicity(NamedTuple):
     height: int
 
 
+def _mapped(clouds: Clouds, image: Callable[[Fraction, int, int], Fraction | int]) -> Clouds:
+    """Each coordinate replaced by a function of itself, its point and its axis."""
+    return [
+        [[Fraction(image(x, i, axis)) for axis, x in enumerate(point)] for i, point in enumerate(cloud)]
+        for cloud in clouds
+    ]
+
+
 class PointShrinker(Shrinker):
     def _simplicity(self, values: Values) -> Simplicity:  # type: ignore[override]
         placements: list[Placement] = [values[v] for v in self.variables]
@@ -60,13 +68,6 @@ class PointShrinker(Shrinker):
             return False
         return self.offer({**self.best, **placed, **(others or {})})
 
-    def _mapped(self, image: Callable[[Fraction, int, int], Fraction | int]) -> Clouds:
-        """Each coordinate replaced by a function of itself, its point and its axis."""
-        return [
-            [[Fraction(image(x, i, axis)) for axis, x in enumerate(point)] for i, point in enumerate(cloud)]
-            for cloud in self.clouds
-        ]
-
     def _descend(self) -> None:
         before = None
         while before != self.rank and self.tests > 0:
@@ -76,14 +77,15 @@ class PointShrinker(Shrinker):
 
     def _round(self) -> None:
         """Move to the origin, and round on ever finer grids."""
-        axes = list(zip(*(point for cloud in self.clouds for point in cloud)))
+        clouds = self.clouds
+        axes = list(zip(*(point for cloud in clouds for point in cloud)))
         corner, span = list(map(min, axes)), max(max(axis) - min(axis) for axis in axes)
 
         def on_grid(factor: Fraction) -> Clouds:
-            return self._mapped(lambda x, _, axis: round((x - corner[axis]) * factor))
+            return _mapped(clouds, lambda x, _, axis: round((x - corner[axis]) * factor))
 
-        top = 2
-        whole = span * max(x.denominator for axis in axes for x in axis)
+        top, whole = 2, span * max(x.denominator for axis in axes for x in axis)
+        self._offer_clouds(on_grid(whole / span))
         while top < min(whole, 1 << 16) and not self._offer_clouds(on_grid(top / span)):
             top += 1 + top // 5
         if self.rank.denominator > 1 or self.rank.largest > 1 << 16:
@@ -91,8 +93,6 @@ class PointShrinker(Shrinker):
             for variable, factor, side in product(self.reals, POWERS, (8, 64)):
                 if self._offer_clouds(on_grid(side / span), {variable: factor}):
                     return
-        if any(corner) or self.rank.denominator > 1:
-            self._offer_clouds(on_grid(whole / span))
 
     def _reals(self) -> None:
         for variable, factor in product(self.reals, POWERS):
@@ -114,7 +114,7 @@ class PointShrinker(Shrinker):
         """Magnify, and move each point a step or none, alike before and after."""
         steps = [[self.random.randint(0, 1) for _ in point] for point in self.clouds[0]]
         unit = Fraction(1, self.rank.denominator)
-        self._offer_clouds(self._mapped(lambda x, i, axis: room * x + unit * steps[i][axis]))
+        self._offer_clouds(_mapped(self.clouds, lambda x, i, axis: room * x + unit * steps[i][axis]))
 
     def _lower(self) -> None:
         """Close each gap along an axis, then lower one coordinate at a time."""

@@ -4,7 +4,7 @@ import inspect
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from typing import Any
@@ -61,14 +61,14 @@ class Undecorated(Candidate):
         shown = super().parameters_shown
         return {name: shown[name] for name in shown if name in self.chosen or name == self.count_name}
 
-    def accepts(self, name: str) -> bool:
-        return name in self._settings or any(p.kind is p.VAR_KEYWORD for p in self._signature)
-
     def with_params(self, **params: Any) -> "Candidate":
-        if "metric" in params and not self.accepts("metric"):
+        params = {(self.count_name or name) if name == "k" else name: x for name, x in params.items()}
+        if any(p.kind is p.VAR_KEYWORD for p in self._signature):
+            # It takes any name, so each counts as declared.
+            return Candidate.with_params(replace(self, chosen={**self.chosen, **params}), **params)
+        if "metric" in params and "metric" not in self._settings:
             raise InputError(f"{self.name} has no parameter metric, so it can only be given points")
-        alias = self.count_name or "k"
-        return super().with_params(**{alias if name == "k" else name: x for name, x in params.items()})
+        return super().with_params(**params)
 
     def seeded(self, seed: int) -> "Candidate":
         """The same candidate with this seed wherever its `random_state` is not set."""

@@ -156,15 +156,17 @@ def _story(witness: Witness) -> str:
     return story + (f", while {'; '.join(rivals)}." if rivals else ".")
 
 
-def _exactly(x: Fraction, witness: Witness) -> str:
-    """A fraction, or a decimal where the numbers come from a data file and a short one will do."""
-    decimal = Context(20).divide(x.numerator, x.denominator)
-    return f"{decimal:g}" if witness.rows and decimal == x else str(x)
+def _spelt(x: Fraction, witness: Witness) -> str:
+    """A fraction, or for a data file a decimal. A long one is rounded, and marked so."""
+    if witness.rows is None:
+        return str(x)
+    decimal = Context(12).divide(x.numerator, x.denominator)
+    return f"{decimal:g}" if decimal == x else f"≈{decimal:.6g}"
 
 
 def _points(witness: Witness, points: Coordinates) -> Iterator[Block]:
     def place(point: Sequence[Fraction]) -> str:
-        return f"({', '.join(_exactly(x, witness) for x in point)})"
+        return f"({', '.join(_spelt(x, witness) for x in point)})"
 
     columns: dict[str, Sequence[Text]] = {"point": [str(i) for i in range(len(points))]}
     columns |= {"row": witness.rows} if witness.rows else {}
@@ -209,11 +211,11 @@ def _pairs(witness: Witness, d: Distances, d2: Distances | None, power: str = ""
     def row(edge: tuple[int, int]) -> list[Text]:
         cells: list[Text] = ["{},{}".format(*edge)]
         cells += ["within" if partition.together(*edge) else "between"] if partition else []
-        cells.append(_exactly(d[edge], witness))
+        cells.append(_spelt(d[edge], witness))
         if paired is not None:
             mark = ("↑" if paired[edge] > d[edge] else "↓") if changed(edge) else ""
             cells += [
-                Span(_exactly(paired[edge], witness), "changed" if mark else "plain"),
+                Span(_spelt(paired[edge], witness), "changed" if mark else "plain"),
                 Span(mark, "changed"),
             ]
         return cells
@@ -235,7 +237,7 @@ def _pairs(witness: Witness, d: Distances, d2: Distances | None, power: str = ""
 
 def _matrix(name: str, d: Distances, witness: Witness) -> Table:
     rows: list[list[Text]] = [
-        [Span(str(i), "strong"), *(_exactly(x, witness) for x in row)] for i, row in enumerate(d.matrix)
+        [Span(str(i), "strong"), *(_spelt(x, witness) for x in row)] for i, row in enumerate(d.matrix)
     ]
     return Table([name, *map(str, range(d.n))], rows, "r" * (d.n + 1))
 
