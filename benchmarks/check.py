@@ -29,10 +29,10 @@ def check(*arguments: str) -> tuple[float, float, list[str]]:
 
 def summary(title: str, times: dict[str, float], target: float, bare: float) -> None:
     slowest = max(times, key=times.__getitem__)
+    over = sum(seconds > target for seconds in times.values())
     print(
         f"{title}: median {median(times.values()):.2f} s, slowest {times[slowest]:.2f} s ({slowest}, "
-        f"{times[slowest] / bare:.0f} bare starts); {sum(t > target for t in times.values())} of {len(times)} "
-        f"over the target of {target} s"
+        f"{times[slowest] / bare:.0f} bare starts); {over} of {len(times)} over the target of {target} s"
     )
 
 
