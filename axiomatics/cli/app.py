@@ -51,8 +51,7 @@ def _root(
 
 
 for _name in COMMANDS:
-    if os.path.exists(os.path.join(os.path.dirname(__file__), f"{_name}.py")):  # SCAFFOLD
-        app.command(_name)(import_module(f"axiomatics.cli.{_name}").command)
+    app.command(_name)(import_module(f"axiomatics.cli.{_name}").command)
 
 
 def run(arguments: Sequence[str]) -> "Report | int":
