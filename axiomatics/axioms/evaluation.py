@@ -49,6 +49,10 @@ def assignments(variables: tuple[Term, ...], n: int) -> Iterator[tuple[Any, ...]
     """All values of some finite variables, without listing those of the first."""
     if not variables:
         return iter([()])
+    if any(variable.sort is Sort.RENAMING for variable in variables[1:]):  # Too many to hold in memory.
+        return (
+            (x, *others) for x in members(variables[0].sort, n) for others in assignments(variables[1:], n)
+        )
     rest = [list(members(variable.sort, n)) for variable in variables[1:]]
     return ((first, *others) for first in members(variables[0].sort, n) for others in product(*rest))
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import DEFAULTS, find_axiom
 from axiomatics.catalog import find_candidate
+from axiomatics.checking.cases import require_matching_points
 from axiomatics.checking.examination import Task
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.display import Displayed
@@ -115,6 +116,8 @@ def plan(
     space, dim = _space(found, domain, dim)
     wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or DEFAULTS[found.kind])
     chosen = dict.fromkeys(find_axiom(axiom, found.kind) for axiom in wanted)
+    for axiom in chosen:
+        require_matching_points(axiom)
     if rows is not None:
         from axiomatics.checking.data_search import data_blocks, data_task
 

@@ -8,12 +8,13 @@ from typing import Any
 from axiomatics.axioms import functions, measures
 from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments
-from axiomatics.axioms.language import DISTANCE, PARTITION, RENAMING, Measure, forall, implies, renamed
+from axiomatics.axioms.language import DISTANCE, PARTITION, RENAMING, Axiom, Measure, forall, implies, renamed
 from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, structure, subterms
 from axiomatics.checking.grounding import Grounder, Lengths
 from axiomatics.checking.modelling import Models
 from axiomatics.checking.solving import Solution
 from axiomatics.core.distances import Distances
+from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import graph
 from axiomatics.symbolic.anonymous import consecutive_partitions
@@ -79,6 +80,39 @@ def _first_output(block: Block) -> Term | None:
     first = block.of_sort(Sort.DISTANCE)[:1]
     outputs = (term for term in subterms(block.body) if term.op == "output" and len(term.args) == 1)
     return next((term for term in outputs for d in first if term.args[0] is d), None)
+
+
+def require_matching_points(axiom: Axiom) -> None:
+    """What is restricted to a subset has fewer points, so the variables' points are not its own."""
+
+    def subset(term: Term) -> Term | None:
+        if term.op == "restricted":
+            return term.args[1]
+        return subset(term.args[term.op == "scaled"]) if term.op in ("scaled", "output", "renamed") else None
+
+    for term in subterms(axiom.formula):
+        scores = term.op in ("score", "merit", "defined")
+        if scores and subset(term.args[0]) is not subset(term.args[1]):
+            raise InputError(f"{axiom.name} scores a partition of other points than the distances': {term}")
+        if term.op in ("at", "together", "renamed", "restricted") and subset(term.args[0]) is not None:
+            raise InputError(
+                f"{axiom.name} names the points of {term.args[0]}, which are numbered afresh. "
+                "What is restricted can only be scaled, clustered, scored, counted and compared with ==."
+            )
+
+
+def premise(block: Block) -> Term | None:
+    """What must be possible for a "for all" to say anything: its hypotheses, however they are nested."""
+
+    def of(formula: Term) -> Term | None:
+        if formula.op not in ("forall", "implies"):
+            return None
+        inner = of(formula.args[-1])
+        if formula.op == "implies":
+            return formula.args[0] if inner is None else formula.args[0] & inner
+        return None if inner is None else Term("exists", Sort.TRUTH, (inner,), formula.value)
+
+    return of(block.body) if block.universal else None
 
 
 def by_cluster_sizes(block: Block, n: int) -> Iterable[tuple[Any, ...]] | None:

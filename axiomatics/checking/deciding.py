@@ -1,6 +1,7 @@
 """Deciding a whole formula: its finite logic exactly, and each block by search and by proof."""
 
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -19,7 +20,7 @@ from axiomatics.checking.modelling import Models, Unfinished, UsesNames
 from axiomatics.checking.proving import Proof
 from axiomatics.checking.searching import Search
 from axiomatics.checking.structures import Structures, suits
-from axiomatics.checking.subject import Crash
+from axiomatics.checking.subject import Crash, Unsure
 from axiomatics.checking.trials import Trial
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, bell
@@ -83,7 +84,9 @@ class Decider:
         """The truth of the formula, as far as the present effort settles it."""
         op, args = formula.op, formula.args
         if is_testable(formula):
-            return Decision(evaluator(formula, self.n, self.subject)(values))
+            with suppress(Unsure, OverflowError):
+                return Decision(evaluator(formula, self.n, self.subject)(values))
+            return Decision(None)
         if op == "named":
             return self.decide(args[0], values)
         if op == "not":

@@ -12,7 +12,9 @@ If these fail on the expression as written, they are tried on its normal form.
 """
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 from axiomatics.checking import zero_one
 from axiomatics.symbolic import graph, signs
@@ -23,6 +25,7 @@ from axiomatics.symbolic.signs import ANY, NEGATIVE, POSITIVE, PRODUCT, ZERO
 _LEMMA_VARIABLES, _LEMMA_NODES = 4, 24
 
 
+@cache
 def refined_sign(node: Node) -> int:
     """The signs an expression may take, with cancelling and the zero-one principle."""
     if node.op == "add" and node.sign == ANY:
@@ -48,9 +51,12 @@ class Directions:
         `facts` are conditions that hold before and after.
         """
         nonzero = frozenset(x for f in facts if f.op == "not" and f.args[0].op == "eq" for x in _differing(f))
-        if not _Move(self, up, down, nonzero, thorough=False).of(node) & sign:
-            return True
-        return not _Move(self, up, down, nonzero, thorough=True).of(normal(node)) & sign
+        for thorough in (False, True):
+            # A sum made in a long loop is too deep as written, and flat in normal form.
+            with suppress(RecursionError):
+                if not _Move(self, up, down, nonzero, thorough).of(normal(node) if thorough else node) & sign:
+                    return True
+        return False
 
 
 def _differing(fact: Node) -> list[Node]:

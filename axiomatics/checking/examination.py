@@ -10,6 +10,7 @@ from typing import Any
 from axiomatics.axioms.blocks import Block, block_of, universal_blocks
 from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, exists
 from axiomatics.checking.budget import ROUNDS, Clock, Effort, OutOfTime
+from axiomatics.checking.cases import premise
 from axiomatics.checking.deciding import MOST_POINTS, Decider, Decision, Question
 from axiomatics.checking.exporting import Exporter
 from axiomatics.checking.modelling import Models, Unfinished
@@ -175,8 +176,9 @@ class _Examination:
         )
 
     def _applies(self, question: Question) -> bool | None:
-        hypothesis = question.block.hypothesis
-        if hypothesis is None or (question.search is not None and question.search.applied):
+        hypothesis = premise(question.block)
+        searched = question.search is not None and question.search.applied
+        if hypothesis is None or (searched and hypothesis is question.block.hypothesis):
             return True
         return self.decider.answer(Block(False, question.block.variables, hypothesis), question.fixed).met
 

@@ -1,28 +1,36 @@
 """The models that a proof rests on, each shown to be total and to match the real function."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
+from itertools import islice
 from random import Random
 
 from axiomatics.checking.budget import Clock, Effort
 from axiomatics.checking.grounding import unknowns
+from axiomatics.checking.homogeneity import degree
 from axiomatics.checking.solving import Solver
-from axiomatics.checking.subject import Call, Crash, Outcome, Subject
+from axiomatics.checking.subject import Call, Crash, Outcome, Subject, Unsure
 from axiomatics.checking.trials import agree
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.numbers import TOLERANCE
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import graph
 from axiomatics.symbolic.evaluation import Point
-from axiomatics.symbolic.graph import FALSE, TRUE, Node
+from axiomatics.symbolic.graph import FALSE, NOUGHT, TRUE, Node
 from axiomatics.symbolic.model import CRASH, DEFINED, UNDEFINED, Model, build_model, symbolic_matrix
 from axiomatics.symbolic.paths import NotFollowed
 
 Key = tuple[int, Partition | None, int | None]
 
-#: About this many concrete runs check the models of one proof, and at least three check each.
+#: About this many concrete runs check the models of one proof, and at least two check each.
 _COMPARISONS = 150
+#: A very large model gets fewer: a few, and as many more as evaluate this many nodes in all.
+_COMPARED_NODES = 200_000
+#: At most this many more are aimed at branches that those miss, in this many of the models.
+_AIMED, _AIMED_MODELS = 12, 64
 _PRUNING_WORK = 100_000
 
 
@@ -45,6 +53,7 @@ class Models:
     _total: set[Key] = field(default_factory=set)
     _compared: set[Key] = field(default_factory=set)
     _anonymous: set[Key] = field(default_factory=set)
+    _aimed: int = 0
 
     def __call__(self, n: int, partition: Partition | None, k: int | None) -> Model:
         key = n, partition, k
@@ -91,43 +100,65 @@ class Models:
         (n, partition, k), crash = key, self.built[key].when(CRASH)
         if crash is FALSE:
             return
-        lengths = unknowns(n, 0)
-        allowed = lengths.triangles() if self.domain is Domain.METRIC else TRUE
-        found = self.solver.solve(graph.all_of([crash, allowed]), self.effort.work)
+        found = self._input_where(crash, n, self.effort.work)
         if found is False:
             return
-        if not isinstance(found, dict):
+        if not isinstance(found, Distances):
             raise Unfinished("it is not shown that the code never crashes or divides by zero")
-        d = Distances(found.get(x, 1) for x in lengths.nodes)
-        for simple in (Distances(max(1, round(x)) for x in d.values), d):
-            if simple.lies_in(self.domain):
-                self.subject.outcome(Call(simple, partition, k))
+        for simple in (Distances(max(1, round(x)) for x in found.values), found):
+            with suppress(Unsure, OverflowError):
+                if simple.lies_in(self.domain):
+                    self.subject.outcome(Call(simple, partition, k))
         raise NotFollowed("can fail at an irrational input, or else does something that symbols do not allow")
+
+    def _input_where(self, condition: Node, n: int, work: int) -> Distances | bool | None:
+        """Distances that seem to meet the condition, False if the domain has none, or else None."""
+        lengths = unknowns(n, 0)
+        allowed = lengths.triangles() if self.domain is Domain.METRIC else TRUE
+        found = self.solver.solve(graph.all_of([condition, allowed]), work)
+        return Distances(found.get(x, 1) for x in lengths.nodes) if isinstance(found, dict) else found
 
     def compare(self) -> None:
         """Run the real function beside each model: exactly, ties included, and on floats."""
         keys = [key for key in self.built if key in self._total and key not in self._compared]
         for key in keys:
             self.clock.check()
-            n, partition, k = key
-            for number in range(max(2, _COMPARISONS // len(self.built))):
-                d, point = _probe(n, number, self.domain)
-                call, model = Call(d, partition, k), self.built[key]
-                if partition is not None and key in self._anonymous:
-                    renaming = _interleaving(partition, Random(number))
-                    d = d.renamed(renaming)
-                    call = Call(d, partition.renamed(renaming))
-                self.subject.calls.clear()
-                exact, predicted = self.subject.outcome(call), _predict(model, point)
-                if self.subject.obstacle is not None:
-                    raise self.subject.obstacle
-                rounded = self.subject.inexact
-                matches = agree(exact, predicted, TOLERANCE if rounded else Fraction(0))
-                if not matches and not (rounded and _near_a_tie(model, point)):
-                    raise NotFollowed(f"disagrees with its symbolic model at d = {d}")
-                if not self._floats_agree(call, exact) and not _near_a_tie(model, point):
-                    raise NotFollowed(f"gives another answer on floats than on exact numbers at d = {d}")
+            size = len(graph.below(self.built[key].cases.values()))
+            count = min(max(2, _COMPARISONS // len(self.built)), 4 + _COMPARED_NODES // size)
+            probes = [_probe(key[0], i, self.domain) for i in range(count)]
+            for number, (d, point) in enumerate(probes):
+                self._compare_at(key, d, point, number)
+            if len(self._compared) < _AIMED_MODELS:
+                missed = _missed_branches(self.built[key], [point for _, point in probes])
+                for condition in islice(missed, _AIMED - self._aimed):
+                    self._compare_where(key, condition)
             self._compared.add(key)
+
+    def _compare_where(self, key: Key, condition: Node) -> None:
+        self._aimed += 1
+        found = self._input_where(condition, key[0], _PRUNING_WORK)
+        # Further out, floats overflow in ordinary formulas.
+        if isinstance(found, Distances) and all(1e-30 < x < 1e30 for x in found.values):
+            d = Distances(Fraction(float(x)) for x in found.values)
+            if d.lies_in(self.domain):
+                self._compare_at(key, d, _point(d), self._aimed)
+
+    def _compare_at(self, key: Key, d: Distances, point: Point, seed: int) -> None:
+        (_, partition, k), model = key, self.built[key]
+        call = Call(d, partition, k)
+        if partition is not None and key in self._anonymous:
+            renaming = _interleaving(partition, Random(seed))
+            call = Call(d.renamed(renaming), partition.renamed(renaming))
+        self.subject.calls.clear()
+        exact, predicted = self.subject.outcome(call), _predict(model, point)
+        if self.subject.obstacle is not None:
+            raise self.subject.obstacle
+        rounded = self.subject.inexact
+        matches = agree(exact, predicted, TOLERANCE if rounded else Fraction(0))
+        if not matches and not (rounded and _near_a_tie(model, point)):
+            raise NotFollowed(f"disagrees with its symbolic model at d = {call.d}")
+        if not self._floats_agree(call, exact) and not _near_a_tie(model, point):
+            raise NotFollowed(f"gives another answer on floats than on exact numbers at d = {call.d}")
 
     def _floats_agree(self, call: Call, exact: Outcome) -> bool:
         try:
@@ -156,7 +187,21 @@ def _probe(n: int, number: int, domain: Domain) -> tuple[Distances, Point]:
     low, high, unit = ((1, 3, 1), (1, 4000, 64), (1, 8, 2), (1, 1 << 20, 1 << 20))[number % 4]
     low = (high + 1) // 2 if domain is Domain.METRIC else low
     d = Distances(Fraction(random.randint(low, high), unit) for _ in edges(n))
-    return d, Point(dict(zip(unknowns(n, 0).nodes, d.values)))
+    return d, _point(d)
+
+
+def _point(d: Distances) -> Point:
+    return Point(dict(zip(unknowns(d.n, 0).nodes, d.values)))
+
+
+def _missed_branches(model: Model, points: list[Point]) -> Iterator[Node]:
+    """Conditions, clear of ties, for the sides of the code's thresholds that none of the points takes."""
+    for test, path in model.branches.items():
+        if degree(test) is None or any(arg.op == "const" and arg is not NOUGHT for arg in test.args):
+            for side in (test, graph.negate(test)):
+                way = list(graph.conjuncts(graph.all_of([*path, side])))
+                if not any(all(point[x] for x in way) for point in points):
+                    yield graph.all_of(graph.compare("lt", *x.args) if x.op == "le" else x for x in way)
 
 
 def _interleaving(partition: Partition, random: Random) -> list[int]:
@@ -180,14 +225,13 @@ def _predict(model: Model, point: Point) -> Outcome:
 
 def _near_a_tie(model: Model, point: Point) -> bool:
     """Whether rounding could decide a comparison. It cannot between distances as they were given."""
-
-    @cache
-    def given(node: Node) -> bool:
-        return node.op == "var" or (node.op == "rank" and all(map(given, node.args)))
-
-    roots = [*model.cases.values(), *([model.score] if model.score else [])]
+    nodes = graph.below([*model.cases.values(), *([model.score] if model.score else [])])
+    given: set[Node] = set()
+    for node in nodes:
+        if node.op == "var" or (node.op == "rank" and given.issuperset(node.args)):
+            given.add(node)
     return any(
         agree(point[node.args[0]], point[node.args[1]], TOLERANCE)
-        for node in graph.below(roots)
-        if node.op in ("lt", "le", "eq") and not all(map(given, node.args))
+        for node in nodes
+        if node.op in ("lt", "le", "eq") and not given.issuperset(node.args)
     )

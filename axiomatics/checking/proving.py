@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values
+from axiomatics.axioms.terms import Sort
 from axiomatics.checking.cases import Case, cases
 from axiomatics.checking.direction import Directions, refined_sign
 from axiomatics.checking.modelling import Models, Unfinished
@@ -58,7 +60,7 @@ class Proof:
         self._keys = iter(keys)
         self._key: tuple[Any, ...] | None = None
         self._open: deque[Case] = deque()
-        self._settled: set[Node] = set()
+        self._settled: set[tuple[Node, frozenset[Node]]] = set()
         #: Whether z3 has offered values that the exact test did not confirm.
         self.spurious = False
 
@@ -106,15 +108,17 @@ class Proof:
         for literal in case.literals:
             if literal.op in ("lt", "le") and graph.NOUGHT in literal.args and literal.rises >= 0:
                 needed = NEGATIVE | ZERO if literal.op == "le" else NEGATIVE
-                if not refined_sign(graph.sub(*literal.args)) & needed:
-                    return "signs"
+                with suppress(RecursionError):
+                    if not refined_sign(graph.sub(*literal.args)) & needed:
+                        return "signs"
         return None
 
     def _by_solver(self, case: Case) -> str | Values | None:
         solver, work = self.models.solver, self.models.effort.work
         condition = graph.expand(case.condition)
         canonical = normal(self._renamed(case, condition))
-        if canonical is FALSE or canonical in self._settled:
+        claim = canonical, frozenset(case.universal)
+        if canonical is FALSE or claim in self._settled:
             return "form"
         asked = solver.asked
         attempts: list[Callable[[], Solution | bool | None]] = [
@@ -130,12 +134,17 @@ class Proof:
         for attempt in attempts:
             found = attempt()
             if found is False:
-                self._settled.add(canonical)
+                self._settled.add(claim)
                 return "z3" if solver.asked > asked else "form"
-            if isinstance(found, dict) and self.confirms(case.at(found)):
-                return case.at(found)
+            if isinstance(found, dict) and self._confirmed(values := case.at(found)):
+                return values
         self.spurious |= isinstance(found, dict)
         return None
+
+    def _confirmed(self, values: Values) -> bool:
+        """The first attempts leave the triangle inequalities out, so their values may break them."""
+        allowed = all(values[d].lies_in(self.models.domain) for d in self.block.of_sort(Sort.DISTANCE))
+        return allowed and self.confirms(values)
 
     def _renamed(self, case: Case, condition: Node) -> Node:
         """The condition with its variables renamed, so that isomorphic cases often come out the same."""

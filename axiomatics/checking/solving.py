@@ -45,7 +45,12 @@ class Solver:
             self.clock.check()
             share = 1 if work < 1 << 30 or engine != "smt" or is_linear_throughout(form) else 3
             seconds = min(self.clock.left / share, 1 + 3 * work / _WORK_PER_SECOND)
-            answer = ask(form, engine, work, seconds, universal)
+            try:
+                answer = ask(form, engine, work, seconds, universal)
+            except ValueError as error:
+                if "digits" not in str(error):
+                    raise
+                return None  # Python does not spell or read whole numbers of thousands of digits.
             self.asked += 1
             self.record(answer)
             if answer.status == "unsat":

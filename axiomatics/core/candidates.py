@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, Literal, overload
 
 from axiomatics.core.errors import InputError, unknown_name
@@ -67,6 +68,9 @@ class Candidate:
                 raise unknown_name(f"parameter of {self.name}", name, self.parameters)
         typed = {
             name: exact(x) if isinstance(x, float) and math.isfinite(x) else x for name, x in params.items()
+        }
+        typed |= {
+            name: int(x) for name, x in params.items() if isinstance(x, Integral) and not isinstance(x, int)
         }
         return replace(self, chosen={**self.chosen, **typed})
 

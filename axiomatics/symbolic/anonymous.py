@@ -30,7 +30,7 @@ class Nameless:
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         refuse("uses the names of the points")
 
-    __eq__ = __ne__ = __hash__ = __bool__ = __repr__ = __format__ = __array__ = _refuse  # type: ignore[assignment]
+    __eq__ = __ne__ = __hash__ = __bool__ = __repr__ = __format__ = __array__ = _refuse
 
     def __copy__(self) -> "Nameless":
         return self

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -12,8 +12,11 @@ from axiomatics.symbolic.anonymous import grid
 from axiomatics.symbolic.values import Symbol, Truth, exact_float
 
 
-def exactly(value: Any) -> Any:
-    """A library's result with its floats made exact, and its comparisons decided."""
+def exactly(value: Any, inputs: Any = ()) -> Any:
+    """A library's result with its floats made exact, and its comparisons decided.
+
+    Comparisons that were stored in an array of floats among the `inputs` have become numbers.
+    """
     if isinstance(value, float | np.floating):
         return exact_float(float(value))
     if isinstance(value, np.ndarray):
@@ -22,8 +25,14 @@ def exactly(value: Any) -> Any:
         if value.dtype.kind not in "iubO":
             paths.refuse(f"makes an array of {value.dtype.name}")
         if value.dtype == object and value.size and all(isinstance(x, Truth | bool) for x in value.flat):
-            return value.astype(bool)
-    return tuple(map(exactly, value)) if type(value) is tuple else value
+            return value if _holds_floats(inputs) else value.astype(bool)
+    return tuple(exactly(part, inputs) for part in value) if type(value) is tuple else value
+
+
+def _holds_floats(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_holds_floats, value))
+    return isinstance(value, np.ndarray) and value.dtype == object
 
 
 def passed_through(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -31,7 +40,8 @@ def passed_through(function: Callable[..., Any]) -> Callable[..., Any]:
 
     def call(*args: Any, **options: Any) -> Any:
         named = {name: scalars.real_type(value) for name, value in options.items()}
-        return exactly(function(*map(scalars.real_type, args), **named))
+        owner = getattr(function, "__self__", None)
+        return exactly(function(*map(scalars.real_type, args), **named), (owner, args))
 
     return call
 
@@ -62,11 +72,18 @@ def _like(result: Any, *inputs: Any) -> Any:
     whole = isinstance(result, np.ndarray) and all(np.asarray(x).dtype.kind in "iub" for x in inputs)
     if whole and all(isinstance(x, int) for x in result.flat):
         return np.array(result.tolist())
-    return exactly(result)
+    return exactly(result, inputs)
+
+
+def _without_nan(values: Any) -> Any:
+    """NumPy puts NaN in order in ways that comparisons do not."""
+    if any(x != x for x in np.ravel(values) if isinstance(x, float)):
+        paths.refuse("computes with NaN")
+    return values
 
 
 def _along(values: Any, axis: int, function: Callable[[list[Any]], Any], width: int | None) -> np.ndarray:
-    rows = np.moveaxis(objects(values), axis, -1)
+    rows = np.moveaxis(_without_nan(objects(values)), axis, -1)
     result = np.empty(rows.shape[:-1] + (() if width is None else (width,)), dtype=object)
     for index in np.ndindex(rows.shape[:-1]):
         result[index] = function(list(rows[index]))
@@ -144,6 +161,33 @@ def _test(plain: Callable[[float], bool]) -> Callable[..., Any]:
     return lambda values: exactly(_each(lambda x: plain(x if isinstance(x, float) else 1))(values))
 
 
+def _extremum(pick: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    each = _elementwise(pick, 2)
+    return lambda x, y: each(_without_nan(x), _without_nan(y))
+
+
+def _logical(function: Callable[..., Any]) -> Callable[..., Any]:
+    """On objects, NumPy would return one of the operands, as `and` and `or` do."""
+    return lambda *args: function(*(np.asarray(x, dtype=bool) for x in args))
+
+
+class _Unwritten:
+    """An entry of `np.empty`. It takes part in no arithmetic and no comparison."""
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        paths.refuse("reads an entry of np.empty before writing it", erratic=True)
+
+    __eq__ = __ne__ = __hash__ = __bool__ = _refuse
+
+
+def _empty(shape: Any, dtype: Any = None) -> np.ndarray:
+    kind = np.dtype(scalars.real_type(dtype))
+    if kind.kind in "iub":
+        # An unlikely value, so that code which reads it disagrees with the real function.
+        return np.full(shape, 107, kind)
+    return np.full(shape, _Unwritten()) if kind.kind == "f" else exactly(np.empty(shape, kind))
+
+
 def divisor(value: Any) -> Any:
     """The right side of a `/`, in a form that makes the quotient exact."""
     if isinstance(value, Symbol | Fraction) or (type(value) is int and value == 0):
@@ -164,7 +208,7 @@ def power(base: Any, exponent: Any) -> Any:
 
 
 _mean = _reduction(scalars.mean)
-_minimum, _maximum = _elementwise(ordering.minimum, 2), _elementwise(ordering.maximum, 2)
+_minimum, _maximum = _extremum(ordering.minimum), _extremum(ordering.maximum)
 
 #: Stand-ins by NumPy's name, for functions and array methods alike.
 STAND_INS: dict[str, Callable[..., Any]] = {
@@ -201,8 +245,10 @@ STAND_INS: dict[str, Callable[..., Any]] = {
     "isinf": _test(math.isinf),
     "isnan": _test(math.isnan),
     "isfinite": _test(math.isfinite),
-    # What was never written cannot be read: None fails in any arithmetic.
-    "empty": lambda shape, dtype=None: np.full(shape, None),
+    "logical_and": _logical(np.logical_and),
+    "logical_or": _logical(np.logical_or),
+    "logical_not": _logical(np.logical_not),
+    "empty": _empty,
 }
 STAND_INS |= {"amin": STAND_INS["min"], "amax": STAND_INS["max"]}
 METHOD_STAND_INS = {name: STAND_INS[name] for name in STAND_INS if hasattr(np.ndarray, name)}
@@ -212,7 +258,7 @@ PASSED_THROUGH = """
 abs add all any append arange argwhere array array_equal asarray astype atleast_1d atleast_2d bincount
 column_stack concatenate copy count_nonzero cumsum delete diag diag_indices diagonal diff dot equal
 expand_dims eye fill fill_diagonal flatnonzero flatten flip full full_like greater greater_equal hstack
-identity isin item less less_equal logical_and logical_not logical_or matmul multiply ndim ndindex
+identity isin item less less_equal matmul multiply ndim ndindex
 negative nonzero not_equal ones ones_like outer prod ravel repeat reshape setdiff1d shape sign size square
 squeeze stack subtract take
 take_along_axis tile tolist trace transpose tril tril_indices tril_indices_from triu triu_indices

@@ -32,6 +32,8 @@ class Model:
     #: Whether it holds a constant that was computed in floating point.
     inexact: bool = False
     notes: set[str] = field(default_factory=set)
+    #: Some of the code's tests, each with conditions under which a run meets it.
+    branches: dict[Node, list[Node]] = field(default_factory=dict)
 
     def when(self, outcome: Hashable) -> Node:
         return self.cases.get(outcome, FALSE)
@@ -81,10 +83,11 @@ def build_model(
 
     def explore(merging: bool) -> Model:
         forks: list[Fork] = []
-        inexact, notes = False, set[str]()
+        inexact, notes, branches = False, set[str](), dict[Node, list[Node]]()
         while True:
             on_path()
             run = Run(forks, merging, possible)
+            run.branches = branches
             try:
                 model = twin.call(run, read, *arguments())
             except (Exception, SystemExit, DeadEnd):
@@ -96,7 +99,7 @@ def build_model(
                 fork = forks.pop()
                 model = _fold(fork, [*fork.outcomes, model])
             if not forks:
-                return Model(model.cases, model.score, inexact, notes)
+                return Model(model.cases, model.score, inexact, notes, branches)
             forks[-1].outcomes.append(model)
 
     try:

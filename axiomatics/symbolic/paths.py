@@ -1,5 +1,6 @@
 """One run of a candidate, and the forks at which runs part."""
 
+import sys
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
@@ -10,6 +11,7 @@ from axiomatics.symbolic.graph import Node
 
 MAX_DEPTH = 300
 _LONG_PATH = 30
+_MOST_BRANCHES = 64
 
 
 class NotFollowed(BaseException):
@@ -66,6 +68,10 @@ class Run:
         self.notes: set[str] = set()
         #: Stays set even if the candidate catches the exception.
         self.failure: NotFollowed | None = None
+        #: The exception that the caller was handling when the run began.
+        self.handled = sys.exception()
+        #: The first tests that the run met, each with the conditions that led to it.
+        self.branches: dict[Node, list[Node]] = {}
         self._facts: Facts | None = None
 
     def choose(
@@ -87,14 +93,21 @@ class Run:
                 if self.possible is not None and not self.possible(self._path()):
                     self.failure = self.failure or DeadEnd("takes a path that no input takes")
                 refuse(f"branches on the distances more than {MAX_DEPTH} times in one run")
+            if isinstance(question, Node):
+                self.note_branch(question)
             fork = Fork(question, self._open_options(guards()), keys, descending)
             self.forks.append(fork)
             self._known().assume(fork.taken[1])
         self.position += 1
         return fork.taken[0]
 
+    def note_branch(self, test: Node) -> None:
+        between_distances = all(arg.op == "var" for arg in test.args)
+        if not between_distances and test not in self.branches and len(self.branches) < _MOST_BRANCHES:
+            self.branches[test] = self._path()
+
     def _path(self) -> list[Node]:
-        return [fork.taken[1] for fork in self.forks if len(fork.options) > 1]
+        return [fork.taken[1] for fork in self.forks[: self.position] if len(fork.options) > 1]
 
     def _known(self) -> Facts:
         if self._facts is None:

@@ -68,7 +68,8 @@ def _new_values(block: list[ast.stmt], names: list[str]) -> ast.expr | None:
                 value = ast.BinOp(ast.Name(name, ast.Load()), op, change)
             case _:
                 return None
-        if not is_pure(value) or any(isinstance(x, ast.Name) and x.id in values for x in ast.walk(value)):
+        named = {name, *(x.id for x in ast.walk(value) if isinstance(x, ast.Name))}
+        if not is_pure(value) or named & values.keys():
             return None
         values[name] = value
     return ast.Tuple([values.get(name, ast.Name(name, ast.Load())) for name in names], ast.Load())

@@ -79,6 +79,8 @@ class Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.op, ast.Div | ast.Pow):
             node.value = _hook("divisor" if isinstance(node.op, ast.Div) else "exponent", node.value)
+        if isinstance(node.op, ast.Add) and not isinstance(node.value, ast.Constant):
+            node.value = _hook("addend", node.value)
         if isinstance(node.op, ast.Mod):
             node.value = _hook("spellable", node.value)
         return node

@@ -69,7 +69,8 @@ class Hooks:
                 return lambda: owner
             refuse(f"asks a distance for its attribute {name}")
         elif isinstance(owner, type):
-            if owner.__module__ == MODULE or (id(owner) in LIBRARY and not name.startswith(("_", "format"))):
+            listed = id(owner) in LIBRARY and owner.__module__ != "numpy"
+            if owner.__module__ == MODULE or (listed and not name.startswith(("_", "format"))):
                 return getattr(owner, name)
         elif kind.__module__ == MODULE or isinstance(owner, tuple):
             return getattr(owner, name)
@@ -81,6 +82,11 @@ class Hooks:
         if type(owner).__module__ != MODULE:
             refuse("keeps hidden state in an attribute", erratic=True)
         return owner
+
+    @staticmethod
+    def addend(value: Any) -> Any:
+        """The right side of a `+=`. Given a lazy list, Python would make a new list and leave the old."""
+        return list(value) if type(value) is ordering.LazyList else value
 
     @staticmethod
     def exponent(value: Any) -> Any:
@@ -108,11 +114,13 @@ class Hooks:
     def caught() -> None:
         """Most exceptions could have come from a symbol where a number would have worked."""
         error = sys.exception()
-        # Only Python's own integers give this text. NumPy's floats divide by zero without raising.
-        of_integers = isinstance(error, ZeroDivisionError) and str(error) == "division by zero"
-        empty = isinstance(error, ValueError) and "empty" in str(error)
-        if not (of_integers or empty or isinstance(error, KeyError | StopIteration)):
-            refuse(f"catches an exception ({type(error).__name__})")
+        while error is not None and error is not paths.current.handled:
+            # Only Python's own integers give this text. NumPy's floats divide by zero without raising.
+            of_integers = isinstance(error, ZeroDivisionError) and str(error) == "division by zero"
+            empty = isinstance(error, ValueError) and "empty" in str(error)
+            if not (of_integers or empty or isinstance(error, KeyError | StopIteration)):
+                refuse(f"catches an exception ({type(error).__name__})")
+            error = error.__context__  # A `finally` block can raise one exception in place of another.
 
     @staticmethod
     def plain(value: Any) -> Any:
@@ -128,6 +136,7 @@ class Hooks:
         run = paths.current
         if type(test) is not Truth or not run.merging:
             return None
+        run.note_branch(test.node)
         before, run.looking_ahead = run.looking_ahead, True
         try:
             return _merge(test.node, then(), otherwise(), counts)

@@ -10,7 +10,7 @@ import functools
 import math
 import operator
 import sys
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable
 from fractions import Fraction
 from types import FunctionType, ModuleType
@@ -150,12 +150,21 @@ class Twin:
         return call
 
     def _class(self, original: type) -> type:
-        if issubclass(original, tuple) and not any(map(_is_users, vars(original).values())):
-            return original  # A plain named tuple.
-        twin = type(original.__name__, self._admit(original.__bases__), {"__module__": MODULE})
+        members = dict(vars(original))
+        if issubclass(original, tuple) and "_fields" in members:
+            defaults = self._admit(original.__new__.__defaults__)
+            make: Any = namedtuple
+            bases = (make(original.__name__, members["_fields"], rename=True, defaults=defaults),)
+            given = {name for name in members if name in vars(bases[0]) or name.startswith("__")}
+            members = {name: x for name, x in members.items() if _is_users(x) or name not in given}
+            if not members:
+                return bases[0]
+        else:
+            bases = self._admit(original.__bases__)
+        twin = type(original.__name__, bases, {"__module__": MODULE})
         self._admitted[id(original)] = original, twin
         try:
-            for name, member in vars(original).items():
+            for name, member in members.items():
                 special = name.startswith("__") or name in getattr(original, "__slots__", ())
                 if _is_users(member) or not special:
                     setattr(twin, name, self._admit(member))

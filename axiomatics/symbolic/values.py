@@ -78,7 +78,7 @@ def _divide(x: Node, y: Node) -> Node:
 
 
 def _power(x: Node, exponent: Fraction | int) -> Node:
-    if exponent.denominator > 2 or abs(exponent) > MAX_EXPONENT:
+    if exponent.denominator > 2 or not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         refuse(f"raises a distance to the power {exponent}")
     if exponent.numerator < 0 and decide(graph.compare("eq", x, NOUGHT)):
         raise ZeroDivisionError("the divisor is zero")
@@ -224,6 +224,15 @@ class Truth(Symbol):
 
     __and__ = __rand__ = _logical(graph.all_of)
     __or__ = __ror__ = _logical(graph.any_of)
+
+    # NumPy keeps these as truth values, which it then adds differently from numbers.
+    def __mul__(self, other: Any) -> Any:
+        return self & other if isinstance(other, Truth | bool | np.bool_) else super().__mul__(other)
+
+    def __abs__(self) -> Any:
+        return self
+
+    __rmul__ = __mul__
 
     def __bool__(self) -> bool:
         return decide(self.node)
