@@ -35,10 +35,8 @@ def timed(arguments: str) -> tuple[dict[str, Any], float]:
 def main() -> None:
     for arguments, known in CASES:
         answer, seconds = timed(arguments)
-        print(
-            f"explore {arguments}: {answer['verdict']} (known: {known}) in {seconds:.1f} s (target: {TARGET} s)",
-            flush=True,
-        )
+        verdict = f"{answer['verdict']} (known: {known})"
+        print(f"explore {arguments}: {verdict} in {seconds:.1f} s (target: {TARGET} s)", flush=True)
     if "--no-sweep" not in sys.argv:
         answer, seconds = timed("--sweep --n 4")
         counts = ", ".join(f"{count:,} {verdict}" for verdict, count in answer["counts"].items())

@@ -14,7 +14,7 @@ import pytest
 
 from axiomatics import InputError, Verdict, clustering
 from axiomatics.axioms import DISTANCE, all_pairs, axiom, exists, forall, implies, size, together
-from axiomatics.axioms.registry import BUILT_IN, find_axiom
+from axiomatics.axioms.registry import find_axiom
 from axiomatics.catalog import CATALOG
 from axiomatics.cli.app import run
 from axiomatics.core.candidates import Kind
@@ -57,6 +57,10 @@ def test_the_core_is_cut_down():
     found = explore("consistency", *KLEINBERG, "locality", n=2)
     assert [x.name for x in found.core] == list(KLEINBERG) and found.refutation.minimal
     assert sorted(found.refutation.assumes) == sorted(KLEINBERG)
+
+
+def test_the_manual(examples_in):
+    exec(examples_in("explore.md"), {})
 
 
 def test_names_play_no_part():
@@ -227,7 +231,7 @@ def test_a_sweep_gives_each_set_one_verdict(few_candidates):
         (["richness", "consistency", "order-invariance"], theorem),
     ]
     assert {x["witness"] for x in data["possible"]} == set(WITNESSES) and data["open"] == []
-    for names in map(set, chain.from_iterable(combinations(SWEPT, size) for size in range(6))):
+    for names in map(set, chain.from_iterable(combinations(SWEPT, count) for count in range(6))):
         impossible = any(names >= set(x["axioms"]) for x in data["impossible"])
         assert impossible != any(names <= set(x["axioms"]) for x in data["possible"])
     assert data["counts"] == {"impossible": 6, "possible": 26, "unknown": 0}

@@ -220,7 +220,7 @@ def map_blocks(found: Map) -> Iterator[Block]:
                 if x.core == x.axioms
                 else f"implies {spelt(x.core)}",
             ]
-            for x in found.impossible
+            for x in sorted(found.impossible, key=lambda x: x.core != x.axioms)
         ]
         yield Table(["axioms", "proof"], proofs)
     yield Heading("Maximal possible sets")
