@@ -60,6 +60,7 @@ def check(
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     smtlib: str | Path | None = None,
 ) -> Results:
     """Prove or refute each axiom at each n. By default: the source paper's axioms, at n = 3..5.
@@ -72,7 +73,8 @@ def check(
         candidate, axioms, n, domain=domain, dim=dim, better=better, params=params,
         rows=rows_of(data, labels, columns, distances), timeout=timeout, seed=seed, smtlib=smtlib,
     )  # fmt: skip
-    return Results(result for _, result in sorted(carry_out(tasks, jobs=jobs), key=lambda pair: pair[0]))
+    done = dict(carry_out(tasks, jobs=jobs, scheduler=scheduler))
+    return Results(done[position] for position in sorted(done))
 
 
 def rows_of(

@@ -27,6 +27,7 @@ class Sampler:
         self.pairs = edges(n)
         self._tried, self._fitted = dict.fromkeys(MOVES, 1), dict.fromkeys(MOVES, 1)
         self._move: str | None = None
+        self._partitions = 0
         #: The one partition to try, if the user gave one.
         self.given: Partition | None = None
 
@@ -61,7 +62,10 @@ class Sampler:
             return self.given
         n, random = self.n, self.random
         low, high = (2, n - 1) if self.subject.candidate.kind is Kind.MEASURE and n > 2 else (1, n)
-        k = random.randint(low, high if random.random() < 0.4 else min(high, 3))
+        # Among many points, a measure over representative sets can take hours on many clusters.
+        self._partitions += 1
+        many = random.random() < 0.4 and (n <= 12 or self._partitions > 1000)
+        k = random.randint(low, high if many else min(high, 3))
         cuts = random.sample(range(1, n), k - 1)
         labels = [sum(cut <= i for cut in cuts) for i in range(n)]
         if n <= 8 or random.random() < 0.3:

@@ -16,6 +16,7 @@ from axiomatics.symbolic.paths import NotFollowed
 
 #: Floats follow an exact score to this share of its size, unless a branch is within rounding of a tie.
 FLOAT_AGREEMENT = Fraction(1, 10**6)
+_WIDEST = 1 << 24
 
 
 def nudged(d: Distances, seed: int, bits: int) -> Distances:
@@ -63,6 +64,8 @@ class Trial:
             return False
         calls = dict(subject.calls)
         if subject.obstacle is None and not all(self._floats_concur(*call) for call in calls.items()):
+            if any(max(call.d.values) > _WIDEST * min(call.d.values) for call in calls):
+                return False  # Floats lose the small distances beside the large, so this shows nothing.
             subject.fall_back(NotFollowed("gives other answers on floats than on exact numbers"))
             return self.replays(values)
         if subject.obstacle is not None:

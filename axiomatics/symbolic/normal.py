@@ -1,6 +1,7 @@
 """A normal form, in which like terms have cancelled and the order of writing no longer shows."""
 
 from fractions import Fraction
+from functools import cache
 from math import prod
 
 from axiomatics.symbolic import graph
@@ -70,11 +71,27 @@ def _visit(root: Node) -> None:
 def _condition(node: Node) -> Node:
     if node.op not in ("lt", "le", "eq"):
         return graph.rebuild(node, [_normal[arg] for arg in node.args])
-    gap = combine((1, _linear[node.args[0]]), (-1, _linear[node.args[1]]))
-    unit = abs(gap[min(gap, key=by_age)]) if gap else _UNIT
-    left = from_linear({m: c / unit for m, c in gap.items() if c > 0})
-    right = from_linear({m: -c / unit for m, c in gap.items() if c < 0})
-    return graph.compare(node.op, left, right)
+    return graph.compare(node.op, *_cancelled(*node.args))
+
+
+@cache
+def _cancelled(x: Node, y: Node) -> tuple[Node, Node]:
+    """Two sides that compare as x and y do. They share no term, and have positive coefficients."""
+    if y.serial < x.serial:
+        return _cancelled(y, x)[::-1]
+    left, right = dict(_linear[x]), dict(_linear[y])
+    for monomial in left.keys() | right.keys():
+        a, b = left.get(monomial), right.get(monomial)
+        if (a and b) or (a or b or _UNIT).numerator < 0:
+            left.pop(monomial, None)
+            right.pop(monomial, None)
+            if a != b:
+                gap = (a or 0) - (b or 0)
+                (left if gap > 0 else right)[monomial] = Fraction(abs(gap))
+    both = left | right
+    if both and (unit := both[min(both, key=by_age)]) != 1:
+        left, right = ({m: c / unit for m, c in side.items()} for side in (left, right))
+    return from_linear(left), from_linear(right)
 
 
 def _number(node: Node) -> Linear:
