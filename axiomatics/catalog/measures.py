@@ -16,7 +16,8 @@ Margins = list[tuple[int, Any, Any]]
 
 def nearest_two(d: Matrix, clusters: Clusters, centres: tuple[int, ...]) -> Margins:
     """Each point, with its distances to its nearest centre and to the second nearest."""
-    return [(i, *sorted(d[i, g] for g in centres)[:2]) for c in clusters for i in c]
+    ranked = [(i, sorted(d[i, g] for g in centres)) for c in clusters for i in c]
+    return [(i, row[0], row[1]) for i, row in ranked]
 
 
 def own_and_other(d: Matrix, clusters: Clusters, centres: tuple[int, ...]) -> Margins:

@@ -86,8 +86,8 @@ def _cancelled(x: Node, y: Node) -> tuple[Node, Node]:
             left.pop(monomial, None)
             right.pop(monomial, None)
             if a != b:
-                gap = (a or 0) - (b or 0)
-                (left if gap > 0 else right)[monomial] = Fraction(abs(gap))
+                gap = (a or NOUGHT.value) - (b or NOUGHT.value)
+                (left if gap > 0 else right)[monomial] = abs(gap)
     both = left | right
     if both and (unit := both[min(both, key=by_age)]) != 1:
         left, right = ({m: c / unit for m, c in side.items()} for side in (left, right))
