@@ -1,6 +1,6 @@
 """`explore` and `sweep`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,7 +13,7 @@ from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.exploring.maps import MOST_AXIOMS, Map, Survey
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.refuting import Failure, Refutation
-from axiomatics.exploring.running import Gap, Results, Runner, search, solve
+from axiomatics.exploring.running import Gap, Results, Runner, Task, search, solve
 from axiomatics.exploring.synthesis import member
 from axiomatics.exploring.witnesses import QUICK, Entrant, entrants, holds, undecided
 from axiomatics.logic.references import kind_of
@@ -71,14 +71,18 @@ def explore(
     found, waiting = Exploration(runner.axioms, runner.question), entrants(own, runner.question)
     places = range(len(runner.axioms))
     rows: list[Results] = [{} for _ in waiting]
-    _try(runner, found, [(x, row, list(places)) for x, row in zip(waiting, rows)], min(QUICK, timeout), True)
-    if found.verdict == "unknown" and timeout > QUICK:
+    # Both sides get a quick round first, so that neither waits while the other labours in vain.
+    quick = min(QUICK, timeout)
+    searching = partial(search, runner.axioms, runner.question)
+    everyone = [(x, row, list(places)) for x, row in zip(waiting, rows)]
+    _try(runner, found, everyone, quick, [partial(searching, patience=quick)])
+    if found.verdict == "unknown":
         slow = [
             (entrant, row, undecided(row))
             for entrant, row in zip(waiting, rows)
-            if sum(map(holds, row.values())) + len(undecided(row)) == len(places)
+            if sum(map(holds, row.values())) + len(undecided(row)) == len(places) and timeout > quick
         ]
-        _try(runner, found, slow, timeout, False)
+        _try(runner, found, slow, timeout, [searching] * found.failure.timed_out)
     if found.verdict == "unknown":
         (solved,) = runner.all([partial(solve, runner.axioms, places, runner.question)])
         found.proposals = solved.proposals if solved else 0
@@ -98,11 +102,13 @@ def _try(
     found: Exploration,
     trials: list[Gap],
     seconds: float,
-    searching: bool,
+    ahead: Sequence[Task],
 ) -> None:
-    """Fill in the rows until there is a verdict. The witness is the first in order, not the first to end."""
+    """Fill in the rows until there is a verdict. The witness is the first in order, not the first to end.
+
+    `ahead` holds the search for a proof, if there is to be one.
+    """
     tasks = [runner.examination(x.candidate, places, seconds, True) for x, _, places in trials]
-    ahead = [partial(search, runner.axioms, runner.question)] * searching
     waiting = set(range(len(trials)))
     with closing(runner.stream([*ahead, *tasks])) as outcomes:
         for position, outcome in outcomes:

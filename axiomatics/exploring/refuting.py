@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from math import inf
+from time import monotonic
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
@@ -59,15 +61,26 @@ class Depth(Enum):
 
 
 def refute(
-    axioms: Sequence[Axiom], question: Question, minimise: bool = True, depth: Depth = Depth.FULL
+    axioms: Sequence[Axiom],
+    question: Question,
+    minimise: bool = True,
+    depth: Depth = Depth.FULL,
+    patience: float = inf,
 ) -> Refutation | Failure:
-    """A proof that the axioms cannot hold together, cut down to those that it cannot do without."""
+    """A proof that the axioms cannot hold together, cut down to those that it cannot do without.
+
+    No new stage is begun after `patience` seconds, nor after the question's timeout once there is a proof.
+    """
     planned = list(filter(depth.takes, stages(question.n)))
     everything = [*axioms, *[defined_somewhere] * (question.kind is Kind.MEASURE)]
 
-    def search(places: Sequence[int], first: bool = False) -> tuple[Refutation | Failure, list[int]]:
+    def search(
+        places: Sequence[int], deadline: float, first: bool = False
+    ) -> tuple[Refutation | Failure, list[int]]:
         tried = Failure()
         for stage in planned:
+            if monotonic() > deadline:
+                return replace(tried, timed_out=True), []
             chosen = [everything[place] for place in places]
             try:
                 instances = Instances(chosen, question, stage)
@@ -87,13 +100,16 @@ def refute(
                 checkpoint(tried)
         return tried, []
 
-    found, used = search(range(len(everything)), first=True)
+    found, used = search(range(len(everything)), monotonic() + patience, first=True)
     if isinstance(found, Failure) or not minimise:
         return found
+    deadline = monotonic() + question.timeout
     for spare in used[::-1]:
         checkpoint(found)
         if spare in used:
-            smaller, fewer = search([place for place in used if place != spare])
+            smaller, fewer = search([place for place in used if place != spare], deadline)
             if isinstance(smaller, Refutation):
                 found, used = smaller, fewer
+            elif smaller.timed_out:
+                return found
     return replace(found, minimal=True)

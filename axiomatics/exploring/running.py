@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 from typing import Any
 
 from axiomatics.axioms.language import Axiom
@@ -29,9 +30,13 @@ def _within(limit: float, task: Task) -> Any:
 
 
 def search(
-    axioms: Sequence[Axiom], question: Question, minimise: bool = True, depth: Depth = Depth.FULL
+    axioms: Sequence[Axiom],
+    question: Question,
+    minimise: bool = True,
+    depth: Depth = Depth.FULL,
+    patience: float = inf,
 ) -> Refutation | Failure:
-    outcome = _within(question.search_limit, partial(refute, axioms, question, minimise, depth))
+    outcome = _within(question.search_limit, partial(refute, axioms, question, minimise, depth, patience))
     if not isinstance(outcome, Lost):
         return outcome
     last = outcome.last or Failure()
