@@ -207,7 +207,7 @@ class _Examination:
             x for q in decision.grounds for x in list(q.fixed.values())[-1:] if isinstance(x, Partition)
         ]
         missed = sorted(set(missed), key=lambda p: (p.trivial, p))
-        notes = [f"It also fails for {partition}." for partition in missed[1:3]]
+        notes = [f"It also fails for {partition}." for partition in missed[1:3]] + self.models.notes
         witness = Witness(partition=missed[0] if missed else None)
         return self._result(Verdict.REFUTED, method=_method(decision), witness=witness, notes=tuple(notes))
 

@@ -190,7 +190,7 @@ def _empty(shape: Any, dtype: Any = None) -> np.ndarray:
 
 def divisor(value: Any) -> Any:
     """The right side of a `/`, in a form that makes the quotient exact."""
-    if isinstance(value, Symbol | Fraction) or (type(value) is int and value == 0):
+    if isinstance(value, Symbol | Fraction):
         return value
     if isinstance(value, int | np.integer | np.bool_):
         return Fraction(int(value))

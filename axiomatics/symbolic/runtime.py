@@ -115,10 +115,9 @@ class Hooks:
         """Most exceptions could have come from a symbol where a number would have worked."""
         error = sys.exception()
         while error is not None and error is not paths.current.handled:
-            # Only Python's own integers give this text. NumPy's floats divide by zero without raising.
-            of_integers = isinstance(error, ZeroDivisionError) and str(error) == "division by zero"
+            # ZeroDivisionError is not let through: NumPy's floats divide by zero without raising it.
             empty = isinstance(error, ValueError) and "empty" in str(error)
-            if not (of_integers or empty or isinstance(error, KeyError | StopIteration)):
+            if not (empty or isinstance(error, KeyError | StopIteration)):
                 refuse(f"catches an exception ({type(error).__name__})")
             error = error.__context__  # A `finally` block can raise one exception in place of another.
 
