@@ -97,7 +97,7 @@ def widest(margins, name):
 
     @measure("higher", name=name)
     def margin(d, clusters):
-        gaps = (mean([b - a for a, b in margins(d, clusters, g).values()]) for g in product(*clusters))
+        gaps = (mean([b - a for _, a, b in margins(d, clusters, g)]) for g in product(*clusters))
         return max(gaps) / mean(within(d, clusters))
 
     return margin
@@ -105,9 +105,7 @@ def widest(margins, name):
 
 @measure("higher", name="additive-margin-clipped")
 def additive_margin_clipped(d, clusters):
-    gaps = (
-        mean([b - a for a, b in measures.own_and_other(d, clusters, g).values()]) for g in product(*clusters)
-    )
+    gaps = (mean([b - a for _, a, b in measures.own_and_other(d, clusters, g)]) for g in product(*clusters))
     return max(0, min(gaps)) / mean(within(d, clusters))
 
 

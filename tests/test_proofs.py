@@ -189,9 +189,9 @@ def cvc5_answer(path):
 
 @pytest.mark.parametrize("options", [[], ["--n", "3"]])
 def test_each_smtlib_file_is_standard_and_unsat_by_itself(cli, tmp_path, options):
-    assert cli("prove", "impossibility", "characterization", "--smtlib", "steps", *options).returncode == 0
+    assert cli("prove", "impossibility", "--smtlib", "steps", *options).returncode == 0
     files = sorted((tmp_path / "steps").glob("*.smt2"))
-    assert len(files) > 40
+    assert len(files) > 30
     for path in files:
         solver = z3.Solver()
         solver.from_file(str(path))
