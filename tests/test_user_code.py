@@ -1,5 +1,6 @@
 """Verdicts on code that is not in the catalogue."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from axiomatics import Verdict, check, clustering, measure
+from axiomatics.axioms import DISTANCE, PARTITION, axiom, exists, forall, implies
 from axiomatics.catalog import CATALOG
 from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets
 
@@ -149,6 +151,35 @@ def test_richness_is_proved_by_examples_even_of_code_that_is_not_followed():
     assert result.verdict is Verdict.PROVED
     assert len(result.examples) == 15
     assert all(list(p.labels) == list(type(p)(near(d.matrix)).labels) for p, d in result.examples.items())
+
+
+def test_one_example_serves_a_shape_only_if_names_are_proved_not_to_matter():
+    @measure(better="higher")
+    def shuns_one(d, clusters):
+        return int(clusters != [[0, 1, 2, 3, 5], [4]])
+
+    honest, shunning = one("dunn", "strict-richness", n=6), one(shuns_one, "richness", n=6)
+    assert honest.verdict is Verdict.PROVED
+    assert len({p.shape for p in honest.examples}) == len(honest.examples) == 9
+    assert shunning.verdict is Verdict.REFUTED
+    assert str(shunning.witness.partition) == "0,1,2,3,5|4"
+
+
+def test_the_failure_of_a_for_all_there_exists_axiom_shows_its_distances():
+    @axiom(of="measures")
+    def improvable(m):
+        def can_gain(d, p):
+            return implies(m.defined(d, p), exists(DISTANCE, lambda e: m.merit(e, p) > m.merit(d, p)))
+
+        return forall(DISTANCE, PARTITION, can_gain)
+
+    @measure(better="higher")
+    def capped(d, clusters):
+        return min(d[0, 1], 5)
+
+    result = one(capped, improvable, n=3)
+    assert result.verdict is Verdict.REFUTED
+    assert Fraction(re.search(r"It fails at \(([\d/]+),", " ".join(result.notes))[1]) >= 5
 
 
 def test_a_name_from_the_catalogue_earns_nothing():

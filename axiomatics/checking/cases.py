@@ -134,12 +134,14 @@ def _keeps_defined_score(d: Term, p: Term, renaming: Term) -> Term:
     return implies(m.defined(d, p), m(renamed(d, renaming), renamed(p, renaming)) == m(d, p))
 
 
+#: That renaming the points keeps a measure's score, and also whether it has one.
+IGNORES_NAMES = forall(DISTANCE, PARTITION, RENAMING, _keeps_defined_score)
+
 #: Statements that hold for a product of renamings if they hold for each, by the formulas they imply.
 _CLOSED_UNDER_PRODUCTS = {
     structure(functions.isomorphism_invariance.formula): functions.isomorphism_invariance.formula,
-    structure(measures.isomorphism_invariance.formula): forall(
-        DISTANCE, PARTITION, RENAMING, _keeps_defined_score
-    ),
+    structure(measures.isomorphism_invariance.formula): IGNORES_NAMES,
+    structure(IGNORES_NAMES): IGNORES_NAMES,
 }
 
 

@@ -13,7 +13,7 @@ from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments, count, evaluator, is_testable
 from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, subterms
 from axiomatics.checking.budget import Effort
-from axiomatics.checking.cases import by_cluster_sizes, by_generators
+from axiomatics.checking.cases import IGNORES_NAMES, by_cluster_sizes, by_generators
 from axiomatics.checking.direction import Directions
 from axiomatics.checking.grounding import Unsupported
 from axiomatics.checking.modelling import Models, Unfinished, UsesNames
@@ -22,8 +22,10 @@ from axiomatics.checking.searching import Search
 from axiomatics.checking.structures import Structures, suits
 from axiomatics.checking.subject import Crash, Unsure
 from axiomatics.checking.trials import Trial
+from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, bell
+from axiomatics.symbolic.anonymous import consecutive_partitions
 from axiomatics.symbolic.paths import NotFollowed
 
 #: Partitions are not listed above this many cases or points.
@@ -31,7 +33,8 @@ MOST_CASES, MOST_POINTS = bell(11), 11
 #: Below these sizes, listing the partitions is quick.
 _ANONYMOUS_SIZES = range(6, 17)
 
-_STRUCTURED_FROM = 7
+_BY_SHAPE_FROM, _STRUCTURED_FROM = 6, 7
+_IGNORES_NAMES = block_of(IGNORES_NAMES)
 _LEMMA_WORK = 300_000
 _GUESSES = [Fraction(2) ** exponent for exponent in (0, 2, 7, -7, 20, -20)]
 
@@ -68,6 +71,8 @@ class Decider:
         self.questions: dict[Hashable, Question] = {}
         #: Replayed inputs that meet the goal of an "exists" for a partition.
         self.examples: dict[Partition, Distances] = {}
+        #: Whether one partition has stood for all of its shape.
+        self.by_shape = False
         #: Why the last proof was not finished.
         self.hindrance = "no proof was attempted"
         #: Efforts that were too small, and so would be for an isomorphic partition too.
@@ -102,10 +107,26 @@ class Decider:
             return _negated(met) if block.universal else met
         if self._too_many(block):
             return Decision(None)
-        instances = (
-            {**values, **dict(zip(block.variables, x))} for x in assignments(block.variables, self.n)
-        )
+        chosen = assignments(block.variables, self.n)
+        if not values and self._could_go_by_shape(block):
+            self.by_shape = self.answer(_IGNORES_NAMES, {}).met is False
+            if self.by_shape:
+                chosen = iter({p.shape: (p,) for p in consecutive_partitions(self.n)}.values())
+            elif not self.models.effort.paths:
+                return Decision(None)  # The next round may yet show it, and save most of the work.
+        instances = ({**values, **dict(zip(block.variables, x))} for x in chosen)
         return self._combine(not block.universal, (self.decide(block.body, inner) for inner in instances))
+
+    def _could_go_by_shape(self, block: Block) -> bool:
+        """Whether one partition of each shape would do, if the measure is shown to ignore names."""
+        if (
+            self.n < _BY_SHAPE_FROM
+            or self.subject.candidate.kind is not Kind.MEASURE
+            or self.subject.obstacle
+        ):
+            return False
+        reads_order = any(term.op == "restricted" for term in subterms(block.body))
+        return [v.sort for v in block.variables] == [Sort.PARTITION] and not (reads_order or self.dim)
 
     def _combine(self, decisive: bool, parts: Iterable[Decision]) -> Decision:
         """Kleene's "or" if `decisive` is true, and his "and" if it is false."""

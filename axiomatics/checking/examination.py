@@ -20,7 +20,7 @@ from axiomatics.checking.solving import Solver
 from axiomatics.checking.subject import Crash, Subject
 from axiomatics.checking.witnesses import witness_of
 from axiomatics.core.candidates import Candidate, Kind
-from axiomatics.core.distances import Domain
+from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, partitions
 from axiomatics.core.results import Result, Verdict, Witness
 from axiomatics.core.undecorated import Undecorated
@@ -169,6 +169,10 @@ class _Examination:
         notes = self.models.notes
         if by_example and (self.subject.inexact or any(d.rounded for d in self.decider.examples.values())):
             notes.append("The examples were run in floating point.")
+        if self.decider.by_shape:
+            notes.append(
+                "The measure is proved to ignore names, so one partition stands for all of its shape."
+            )
         if self.task.dim and not by_example:
             notes.append("The proof is for all metrics, and so covers points in any dimension.")
         return self._result(
@@ -208,6 +212,9 @@ class _Examination:
         ]
         missed = sorted(set(missed), key=lambda p: (p.trivial, p))
         notes = [f"It also fails for {partition}." for partition in missed[1:3]] + self.models.notes
+        found = (x for question in decision.grounds for x in question.values.values() if question.met)
+        if not missed and (shown := [str(x) for x in found if isinstance(x, Distances | Partition)]):
+            notes.append(f"It fails at {' and '.join(shown[:3])}, with distances listed as d01, d02, ...")
         witness = Witness(partition=missed[0] if missed else None)
         return self._result(Verdict.REFUTED, method=_method(decision), witness=witness, notes=tuple(notes))
 

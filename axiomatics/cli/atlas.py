@@ -122,10 +122,11 @@ def _on_screen(cells: Sequence["Cell"]) -> list[Block]:
     from axiomatics.core.results import Verdict
     from axiomatics.reports.atlas import table_blocks, witness_blocks
 
-    tables = list(table_blocks(cells, get_terminal_size().columns if sys.stdout.isatty() else None))
+    screen = get_terminal_size().columns if sys.stdout.isatty() else None
     if sum(bool(cell.least(Verdict.REFUTED)) for cell in cells) > _MOST_WITNESSES:
-        return [*tables, Paragraph("For the witnesses, name a candidate, or add -o, --save or --json.")]
-    return [*tables, *witness_blocks(cells)]
+        advice = Paragraph("For the witnesses, name a candidate, or add -o, --save or --json.")
+        return [*table_blocks(cells, screen, files=dict.fromkeys(cells)), advice]
+    return [*table_blocks(cells, screen), *witness_blocks(cells)]
 
 
 def _save_witnesses(cells: Sequence["Cell"], folder: Path, params: list[str]) -> dict["Cell", Path]:

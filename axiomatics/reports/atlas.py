@@ -53,11 +53,11 @@ def _runs(sizes: Sequence[int]) -> str:
 
 
 def table_blocks(
-    cells: Sequence[Cell], screen: int | None = None, files: Mapping[Cell, str] | None = None
+    cells: Sequence[Cell], screen: int | None = None, files: Mapping[Cell, str | None] | None = None
 ) -> Iterator[Block]:
     """The tables and their key, for a page or for a screen so many characters wide.
 
-    A refutation links to its file, or else to its witness on the same page.
+    A refutation links to its file, to nothing if that is None, or else to its witness on the same page.
     """
 
     def wrapped(text: str, width: int) -> str:
@@ -93,7 +93,7 @@ def table_blocks(
     yield from _open_questions(cells)
 
 
-def _cell(cell: Cell, files: Mapping[Cell, str]) -> Text:
+def _cell(cell: Cell, files: Mapping[Cell, str | None]) -> Text:
     """All that is known, but for what the least failure makes plain: proofs below it and doubts above it."""
     shown = {verdict: cell.sizes(verdict) for verdict in _MARKS if verdict is not Verdict.NOT_APPLICABLE}
     if refuted := shown[Verdict.REFUTED][:1]:
