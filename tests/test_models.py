@@ -2,8 +2,10 @@
 
 from fractions import Fraction
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -100,3 +102,92 @@ def test_any_use_of_a_name_gives_no_anonymous_score(use):
     except NotFollowed:
         score = None
     assert score is None
+
+
+def by_length(d):
+    return sorted([(0, 1), (0, 2), (0, 3), (1, 2)], key=lambda edge: d[edge])
+
+
+def last_item(d, clusters):
+    for i, j in by_length(d):  # noqa: B007
+        pass
+    return 4 * i + j
+
+
+def carried(d, clusters):
+    score = previous = 0
+    for _, j in by_length(d):
+        if previous == 3 and j == 1:
+            score = 1
+        previous = j
+    return score
+
+
+def late_closure(d, clusters):
+    kept = []
+    for _, j in by_length(d):
+        if not kept:
+            kept.append(lambda: j)  # noqa: B023
+    return kept[0]()
+
+
+def leaves_early(d, clusters):
+    for i, j in by_length(d):
+        if j == 2:
+            return i
+    return -1
+
+
+def through_a_helper(d, clusters):
+    seen = []
+
+    def note(j):
+        seen.append(j)
+
+    for _, j in by_length(d):
+        note(j)
+    return seen[-1]
+
+
+def through_an_iterator(d, clusters):
+    ticks, found = iter(range(9)), []
+    for _, j in by_length(d):
+        if next(ticks) == 3 and j == 3:
+            found.append(j)
+    return len(found)
+
+
+def through_the_items(d, clusters):
+    shared = []
+    for _, j, seen in sorted((d[i, j], j, shared) for i, j in [(0, 1), (0, 2), (0, 3)]):
+        seen.append(j)
+    return shared[0]
+
+
+def after_the_first(d, clusters):
+    chosen = []
+    for _, j in by_length(d):
+        if len(chosen) < 1:
+            chosen.append(j)
+    return chosen[0]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        last_item,
+        carried,
+        late_closure,
+        leaves_early,
+        through_a_helper,
+        through_an_iterator,
+        through_the_items,
+        after_the_first,
+    ],
+)
+def test_a_loop_ends_early_only_if_the_order_of_the_rest_cannot_matter(function):
+    p = Partition.parse("0,1|2,3")
+    model = model_of(measure("higher")(function), 4, p)
+    for order in permutations(range(1, 5)):
+        d = Distances([*order, 9, 9])
+        assert predict(model, d) == function(np.array(d.matrix), p.clusters)

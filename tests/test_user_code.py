@@ -37,7 +37,10 @@ def test_ordinary_measures_have_all_four_axioms_proved(name):
     assert [r.verdict for r in check(f"{ORDINARY}:{name}", n=4, timeout=120)] == [Verdict.PROVED] * 4
 
 
-@pytest.mark.parametrize(("name", "n"), [("kruskal", 4), ("kruskal_by_argsort", 4), ("kruskal_by_heap", 3)])
+@pytest.mark.parametrize(
+    ("name", "n"),
+    [("kruskal", 4), ("kruskal_without_break", 5), ("kruskal_by_argsort", 4), ("kruskal_by_heap", 3)],
+)
 def test_kruskal_has_two_of_kleinbergs_axioms(name, n):
     verdicts = {r.axiom: r.verdict for r in check(f"{ORDINARY}:{name}", n=n, timeout=120)}
     assert verdicts == {"scale-invariance": "proved", "richness": "refuted", "consistency": "proved"}
@@ -179,7 +182,7 @@ def test_the_failure_of_a_for_all_there_exists_axiom_shows_its_distances():
 
     result = one(capped, improvable, n=3)
     assert result.verdict is Verdict.REFUTED
-    assert Fraction(re.search(r"It fails at \(([\d/]+),", " ".join(result.notes))[1]) >= 5
+    assert Fraction(re.search(r"It fails at .*?\(([\d/]+),", " ".join(result.notes))[1]) >= 5
 
 
 def test_a_name_from_the_catalogue_earns_nothing():

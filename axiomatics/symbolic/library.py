@@ -21,6 +21,9 @@ from axiomatics.core.partitions import Partition, partitions
 from axiomatics.symbolic import arrays, ordering, paths, scalars
 from axiomatics.symbolic.values import Symbol, exact_float
 
+#: The `__module__` of classes that rewritten code defines, and the name by which it reaches its hooks.
+MODULE, HOOKS = "axiomatics_twin", "__hooks__"
+
 
 def _fraction(numerator: Any = 0, denominator: Any = None) -> Any:
     if denominator is not None:

@@ -83,15 +83,22 @@ def build_model(
 
     def explore(merging: bool) -> Model:
         forks: list[Fork] = []
+        failed_trials: set[Hashable] = set()
         inexact, notes, branches = False, set[str](), dict[Node, list[Node]]()
         while True:
             on_path()
             run = Run(forks, merging, possible)
-            run.branches = branches
+            run.branches, run.failed_trials = branches, failed_trials
             try:
                 model = twin.call(run, read, *arguments())
             except (Exception, SystemExit, DeadEnd):
                 model = Model({CRASH: TRUE})
+            except NotFollowed:
+                if run.trial is None:
+                    raise
+            if run.trial is not None:
+                failed_trials.add(run.trial)
+                continue
             if run.position != len(forks):
                 raise NotFollowed("behaves differently when run again", erratic=True)
             inexact, notes = inexact or run.inexact, notes | run.notes

@@ -163,6 +163,10 @@ class LazyList(MutableSequence[Any]):
             self._front.append(self._items.pop(position))
         return self._front
 
+    def undecided_from(self, position: int) -> list[Any]:
+        """The items from here on, in no order, if the order of none of them is decided."""
+        return list(self._items) if position == len(self._front) else []
+
     def _through(self, index: Any) -> list[Any]:
         if isinstance(index, slice):
             start, stop, step = index.indices(len(self))

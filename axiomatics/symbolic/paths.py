@@ -72,7 +72,19 @@ class Run:
         self.handled = sys.exception()
         #: The first tests that the run met, each with the conditions that led to it.
         self.branches: dict[Node, list[Node]] = {}
+        #: Where a loop's remaining items are being tried in no order, and where that has failed before.
+        self.trial: Hashable | None = None
+        self.failed_trials: set[Hashable] = set()
+        self._trials = 0
         self._facts: Facts | None = None
+
+    def begin_trial(self) -> bool:
+        if self.trial is not None:
+            abandon_trial()
+        self._trials += 1
+        place = (self._trials, *(len(fork.outcomes) for fork in self.forks[: self.position]))
+        self.trial = None if place in self.failed_trials else place
+        return self.trial is not None
 
     def choose(
         self,
@@ -84,6 +96,8 @@ class Run:
         """The number of the guard that holds on this path. Exactly one of them holds on any input."""
         if self.looking_ahead:
             raise NeedsFork
+        if self.trial is not None:
+            abandon_trial()
         if self.position < len(self.forks):
             fork = self.forks[self.position]
             if fork.question != question:
@@ -136,6 +150,10 @@ def refuse(reason: str, erratic: bool = False) -> NoReturn:
     """End the run, and remember why."""
     current.failure = current.failure or NotFollowed(reason, erratic)
     raise current.failure
+
+
+def abandon_trial() -> NoReturn:
+    refuse("does something in a loop that was tried as idle")
 
 
 def decide(condition: Node) -> bool:

@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 
 from axiomatics.symbolic import patterns
 from axiomatics.symbolic.constants import literal
+from axiomatics.symbolic.idling import state_names
+from axiomatics.symbolic.library import HOOKS
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.symbolic.source import Definition
-
-HOOKS = "__hooks__"
 
 
 def _hook(name: str, *args: ast.expr) -> ast.Call:
@@ -30,6 +30,8 @@ class Rewriter(ast.NodeTransformer):
         self.definition, self.text, self.outer = deepcopy(definition), text, outer
         self.sum_is_builtin = sum_is_builtin and "sum" not in patterns.bound_names(definition)
         self.unshared = patterns.unshared_sorts(self.definition)
+        loops = (node for node in ast.walk(self.definition) if isinstance(node, ast.For))
+        self.states = {loop: state_names(self.definition, loop) for loop in loops}
         #: The exact values of the float literals, by the global names that now stand for them.
         self.literals: dict[str, Fraction] = {}
         self.looking_ahead = False
@@ -184,6 +186,13 @@ class Rewriter(ast.NodeTransformer):
         assign = ast.Assign([targets], ast.Name("__merged__", ast.Load()))
         found = ast.NamedExpr(ast.Name("__merged__", ast.Store()), merged)
         return ast.copy_location(ast.If(found, [assign], [node]), node)
+
+    def visit_For(self, node: ast.For) -> ast.AST:
+        self.generic_visit(node)
+        if (names := self.states.get(node)) is not None:
+            state = ast.Tuple([ast.Name(name, ast.Load()) for name in names], ast.Load())
+            node.iter = _hook("until_idle", node.iter, _thunk(state))
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if self.sum_is_builtin:

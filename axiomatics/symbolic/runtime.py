@@ -11,15 +11,12 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.partitions import Partition
-from axiomatics.symbolic import arrays, graph, ordering, paths, scalars
+from axiomatics.symbolic import arrays, graph, idling, ordering, paths, scalars
 from axiomatics.symbolic.anonymous import AnonymousMatrix, AnonymousPoint
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.library import LIBRARY, UFUNCS
+from axiomatics.symbolic.library import LIBRARY, MODULE, UFUNCS
 from axiomatics.symbolic.paths import NeedsFork, NotFollowed, refuse
 from axiomatics.symbolic.values import Real, Symbol, Truth, lift, number
-
-#: The `__module__` of classes that rewritten code defines.
-MODULE = "axiomatics_twin"
 
 _CONTAINERS = {list, tuple, dict, set, frozenset, range, deque, defaultdict, Counter, OrderedDict}
 _OPEN = _CONTAINERS | {int, str, ordering.LazyList, Partition}
@@ -33,6 +30,7 @@ class Hooks:
     power = staticmethod(arrays.power)
     identical = staticmethod(scalars.identical)
     sort = staticmethod(ordering.sort)
+    until_idle = staticmethod(idling.until_idle)
     spellable = staticmethod(scalars.spellable)
 
     def __init__(self, admit: Callable[[Any], Any]) -> None:

@@ -22,10 +22,10 @@ from axiomatics.core.candidates import Candidate
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import constants, paths, source
 from axiomatics.symbolic.anonymous import AnonymousMatrix
-from axiomatics.symbolic.library import BUILTINS, LIBRARY
+from axiomatics.symbolic.library import BUILTINS, HOOKS, LIBRARY, MODULE
 from axiomatics.symbolic.paths import NotFollowed, Run
-from axiomatics.symbolic.rewriting import HOOKS, Rewriter
-from axiomatics.symbolic.runtime import MODULE, Hooks
+from axiomatics.symbolic.rewriting import Rewriter
+from axiomatics.symbolic.runtime import Hooks
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "sklearn", "pandas", "numba"}
 _ERRATIC = {"random", "_random", "secrets", "uuid", "time", "datetime", "os", "posix", "itertools"}

@@ -129,6 +129,16 @@ def kruskal(d, k=2):
 
 
 @clustering
+def kruskal_without_break(d, k=2):
+    forest = Forest(len(d))
+    for _, i, j in sorted((d[i, j], i, j) for i, j in combinations(range(len(d)), 2)):
+        a, b = forest.root(i), forest.root(j)
+        if a != b and forest.count > k:
+            forest.link(a, b)
+    return forest.clusters()
+
+
+@clustering
 def kruskal_by_heap(d, k=2):
     forest, heap = Forest(len(d)), [(d[i, j], i, j) for i, j in combinations(range(len(d)), 2)]
     heapq.heapify(heap)
