@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from axiomatics import Verdict, check, clustering, measure
+from axiomatics import Partition, Verdict, check, clustering, measure
 from axiomatics.axioms import DISTANCE, PARTITION, axiom, exists, forall, implies
 from axiomatics.catalog import CATALOG
 from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets
+from axiomatics.checking.subject import Call, Subject
+from axiomatics.core.distances import Distances
 
 ORDINARY = Path(__file__).parent / "candidates" / "ordinary.py"
 TRICKY = ORDINARY.with_name("tricky.py")
@@ -25,12 +27,12 @@ def one(candidate, axiom="consistency", n=4, **options):
     "name",
     [
         "loop_silhouette",
-        "piecewise_silhouette",
+        pytest.param("piecewise_silhouette", marks=pytest.mark.slow),
         "slices",
         "masks",
         "running_extremes",
         "medians",
-        "quartiles",
+        pytest.param("quartiles", marks=pytest.mark.slow),
     ],
 )
 def test_ordinary_measures_have_all_four_axioms_proved(name):
@@ -39,7 +41,12 @@ def test_ordinary_measures_have_all_four_axioms_proved(name):
 
 @pytest.mark.parametrize(
     ("name", "n"),
-    [("kruskal", 4), ("kruskal_without_break", 5), ("kruskal_by_argsort", 4), ("kruskal_by_heap", 3)],
+    [
+        ("kruskal", 4),
+        pytest.param("kruskal_without_break", 5, marks=pytest.mark.slow),
+        pytest.param("kruskal_by_argsort", 4, marks=pytest.mark.slow),
+        ("kruskal_by_heap", 3),
+    ],
 )
 def test_kruskal_has_two_of_kleinbergs_axioms(name, n):
     verdicts = {r.axiom: r.verdict for r in check(f"{ORDINARY}:{name}", n=n, timeout=120)}
@@ -57,7 +64,7 @@ def test_measures_that_ignore_names_are_proved_among_more_points(name):
         ("narrow_window", 4),
         ("one_partition", 4),
         ("one_partition_of_six", 6),
-        ("interleaved", 6),
+        pytest.param("interleaved", 6, marks=pytest.mark.slow),
         ("gap_of_none", 4),
         ("aliased", 4),
     ],
@@ -113,10 +120,24 @@ def test_a_guard_of_a_billionth_breaks_scale_invariance():
         ("always_loops", "return"),
     ],
 )
-def test_code_that_hides_is_unknown_and_the_reason_is_given(name, cause):
-    result = one(f"{TRICKY}:{name}", n=3, timeout=1.5)
+def test_code_that_hides_is_unknown_and_the_reason_is_given(name, cause, brief):
+    result = one(f"{TRICKY}:{name}", n=3, timeout=1.5 if "loops" in name else 120)
     assert result.verdict is Verdict.UNKNOWN
     assert cause in result.reason
+
+
+@pytest.mark.parametrize("bits", [np.random.MT19937, np.random.PCG64])
+def test_a_draw_from_numpys_global_generator_is_noticed(bits):
+    subject = Subject(measure("higher")(lambda d, clusters: np.random.rand() if d[0, 1] == 2 else 1))
+    usual = np.random.get_bit_generator()
+    np.random.set_bit_generator(bits(0))
+    try:
+        for first in (1, 2, 2):
+            subject.erratic = False
+            subject.on_floats(Call(Distances([first, 1, 1]), Partition([0, 0, 1])))
+            assert subject.erratic == (first == 2)
+    finally:
+        np.random.set_bit_generator(usual)
 
 
 def test_a_divisor_that_can_be_zero_is_an_error_with_that_input():

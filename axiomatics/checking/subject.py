@@ -1,5 +1,6 @@
 """A candidate under test, run on concrete distances."""
 
+import ctypes
 import random
 import traceback
 import warnings
@@ -196,8 +197,11 @@ def is_close(x: Fraction, y: Fraction, tolerance: Fraction = TOLERANCE) -> bool:
 
 
 def _random_state() -> Any:
-    numpy_state: Any = np.random.get_state()
-    return random.getstate()[1][::312], numpy_state[1][0], numpy_state[2]
+    bits = np.random.get_bit_generator()
+    if not isinstance(bits, np.random.MT19937):
+        return random.getstate(), str(bits.state)
+    # The twister's 624 words and its position. Asking for `state` takes longer than most candidates do.
+    return random.getstate(), ctypes.string_at(bits.ctypes.state_address, 625 * 4)
 
 
 def _arguments(call: Call, dtype: type) -> list[Any]:

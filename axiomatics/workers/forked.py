@@ -1,5 +1,6 @@
 """One forked process a task, so that a time limit holds whatever the task does."""
 
+import gc
 import os
 import signal
 import sys
@@ -59,6 +60,8 @@ def _die_with_parent(limit: float | None) -> None:
 def _serve(task: Callable[[], Any], pipe: Connection, limit: float | None) -> NoReturn:
     global _to_parent
     try:
+        # A collection would write to every inherited object, and so copy all the memory of the parent.
+        gc.freeze()
         os.setpgid(0, 0)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
         _die_with_parent(limit)
