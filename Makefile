@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Modules are compiled when they are first imported, which is far less work than compiling all on install.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: notes demo test lint
+.PHONY: notes demo test test-all lint
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[test,lint]"
 	touch $@
 
 # The first check refutes an axiom, so its exit status must be 1.
@@ -14,6 +16,9 @@ demo: .venv/installed
 	$(BIN)/axiomatics check relative-margin-own
 
 test: .venv/installed
+	$(BIN)/pytest -n 2 -m "not slow"
+
+test-all: .venv/installed
 	$(BIN)/pytest -n 2
 
 notes: .venv/installed

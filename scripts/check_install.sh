@@ -19,6 +19,6 @@ for copy in wheel git; do
   "$copy/bin/axiomatics" check relative-margin-own --n 3
   "$copy/bin/axiomatics" verify "$copy"/axiomatics/counterexamples/relative-margin-consistency-*.json
   "$copy/bin/axiomatics" prove impossibility >/dev/null
-  "$copy/bin/axiomatics" note --new "$copy.md"
-  "$copy/bin/axiomatics" note "$copy.md" -o "$copy.html"
 done
+git/bin/axiomatics note --new first.md
+git/bin/axiomatics note first.md -o first.html

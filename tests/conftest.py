@@ -1,10 +1,14 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from axiomatics.checking import examination
+from axiomatics.checking.budget import ROUNDS
 
 settings.register_profile(
     "seeded",
@@ -28,6 +32,12 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def brief(monkeypatch):
+    """A short search and one real attempt at a proof. Unlike a time limit, it is the same on any machine."""
+    monkeypatch.setattr(examination, "ROUNDS", (ROUNDS[0], replace(ROUNDS[2], cases=80)))
 
 
 @pytest.fixture(scope="session")

@@ -153,6 +153,7 @@ def test_saved_results_are_reused_only_for_the_same_question(tmp_path, monkeypat
     assert [atlas()["resumed"], atlas()["resumed"]] == [0, 1]
 
 
+@pytest.mark.slow
 def test_code_that_takes_points_gets_a_table_of_its_own():
     arguments = ["atlas", "dunn", "sklearn.metrics:silhouette_score", "--axiom", "non-negativity", *SMALL]
     first = run([*arguments, "--better", "higher"])
@@ -164,6 +165,7 @@ def test_code_that_takes_points_gets_a_table_of_its_own():
     assert run([*arguments, "--better", "higher", "--dim", "1"]).data["resumed"] == 0
 
 
+@pytest.mark.slow
 def test_a_change_in_any_file_behind_a_candidate_discards_its_results(cli, tmp_path):
     def atlas():
         done = cli("atlas", "mine.py:spread", "silhouette", "--axiom", "non-negativity", *SMALL, "--json")
@@ -183,7 +185,12 @@ def test_a_change_in_any_file_behind_a_candidate_discards_its_results(cli, tmp_p
 def test_an_interrupted_atlas_resumes(cli, tmp_path, sent):
     arguments = ["atlas", "dunn", "mine.py:endless", "--axiom", "richness", *SMALL, "--json"]
     (tmp_path / "wait").touch()
-    with subprocess.Popen([sys.executable, "-m", "axiomatics", *arguments], stdout=subprocess.PIPE) as first:
+    with subprocess.Popen(
+        [sys.executable, "-m", "axiomatics", *arguments],
+        stdout=subprocess.PIPE,
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as first:
         while first.poll() is None and not list(tmp_path.glob(".axiomatics-cache/atlas/*.json")):
             time.sleep(0.05)
         time.sleep(0.2)

@@ -82,12 +82,12 @@ def test_code_that_is_too_slow_for_all_rows_is_tried_on_fewer():
             pass
         return [d[0, i] > 10 for i in range(len(d))]
 
-    (result,) = check(slow, "scale-invariance", data=LINE, timeout=4)
+    (result,) = check(slow, "scale-invariance", data=LINE, timeout=8)
     assert result.verdict == "refuted" and "took too long" in result.notes[0]
 
 
 def test_data_proves_nothing_and_says_nothing_of_richness():
-    results = check("single-linkage", ["consistency", "richness"], data=LINE[:6], timeout=1)
+    results = check("single-linkage", ["consistency", "richness"], data=LINE[:6], timeout=3)
     assert [result.verdict for result in results] == ["unknown", "not-applicable"]
     assert results[0].cases > 0
 

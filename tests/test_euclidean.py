@@ -93,21 +93,19 @@ def never_splits(f):
 
 
 @pytest.mark.parametrize(("dim", "verdicts"), [(1, ["unknown", "unknown"]), (2, ["proved", "refuted"])])
-def test_an_input_among_metrics_does_not_carry_over(dim, verdicts):
-    results = check(
-        splits_fat_triangles, [sometimes_splits, never_splits], 3, dim=dim, timeout=1 if dim == 1 else 20
-    )
+def test_an_input_among_metrics_does_not_carry_over(dim, verdicts, brief):
+    results = check(splits_fat_triangles, [sometimes_splits, never_splits], 3, dim=dim)
     assert [result.verdict for result in results] == verdicts
 
 
-def test_a_crash_on_a_metric_that_is_not_euclidean_is_no_error():
+def test_a_crash_on_a_metric_that_is_not_euclidean_is_no_error(brief):
     @measure("higher")
     def fails_off_the_line(d, clusters):
         a, _, c = sorted([d[0, 1], d[0, 2], d[1, 2]])
         return 1 / (c - a)
 
     assert check(fails_off_the_line, "non-negativity", 3, domain="metric")[0].verdict == "error"
-    assert check(fails_off_the_line, "non-negativity", 3, dim=1, timeout=1)[0].verdict == "unknown"
+    assert check(fails_off_the_line, "non-negativity", 3, dim=1)[0].verdict == "unknown"
 
 
 def test_rounded_roots_do_not_refute_an_identity_of_the_plane():

@@ -6,6 +6,7 @@ import shlex
 from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain, combinations
 from pathlib import Path
 
@@ -18,15 +19,22 @@ from axiomatics.axioms.registry import find_axiom
 from axiomatics.catalog import CATALOG
 from axiomatics.cli.app import run
 from axiomatics.core.candidates import Kind
-from axiomatics.exploring import api, explore, stock, sweep, synthesis
+from axiomatics.exploring import api, explore, refuting, stock, sweep, synthesis
 from axiomatics.exploring.question import Question
-from axiomatics.exploring.refuting import Failure, Refutation, refute
+from axiomatics.exploring.refuting import Failure, Refutation
 from axiomatics.exploring.witnesses import entrants
 from axiomatics.logic import prove
 from axiomatics.reports.exploring import exploration_report, map_report
 from axiomatics.reports.markdown import render
+from axiomatics.workers import run_tasks
 
 KLEINBERG = ("scale-invariance", "richness")
+
+
+def refute(*arguments, **options):
+    """In a process of its own, as `explore` runs it. What it allocates would slow every later fork."""
+    [(_, found)] = run_tasks([partial(refuting.refute, *arguments, **options)])
+    return found
 
 
 def posed(names, n, kind=Kind.FUNCTION):
@@ -131,7 +139,7 @@ def proved_in_the_atlas(kind):
     return set(map(frozenset, proved.values()))
 
 
-@pytest.mark.parametrize("kind", list(Kind))
+@pytest.mark.parametrize("kind", [Kind.MEASURE, pytest.param(Kind.FUNCTION, marks=pytest.mark.slow)])
 def test_no_set_with_a_witness_in_the_atlas_is_impossible(kind):
     """The search is given all that each candidate is proved to have, and so every subset of that."""
     proved = proved_in_the_atlas(kind)
@@ -154,6 +162,7 @@ def test_a_witness_is_confirmed_by_the_command_that_is_shown(names):
     ] * 3
 
 
+@pytest.mark.slow
 def test_z3_solves_for_a_member_of_the_family(few_candidates):
     few_candidates()
     found = explore(joins_near_points, splits_far_points, "consistency", n=3)
@@ -178,7 +187,7 @@ def test_the_family_is_not_limited_to_plain_numbers():
     assert found.params["r"] >= Fraction(7, 3)
 
 
-def test_the_users_candidate_comes_first_and_must_be_proved(few_candidates):
+def test_the_users_candidate_comes_first_and_must_be_proved(few_candidates, brief):
     few_candidates("single-linkage")
 
     @clustering
@@ -190,7 +199,7 @@ def test_the_users_candidate_comes_first_and_must_be_proved(few_candidates):
         return [0 * hash(d[0, 1])] * len(d)
 
     assert explore("consistency", n=3, candidates=[one_cluster]).witness.candidate is one_cluster
-    found = explore("consistency", n=3, candidates=[opaque], timeout=1)
+    found = explore("consistency", n=3, candidates=[opaque])
     assert found.witness.reference == "single-linkage" and found.tried["opaque"][0].verdict is Verdict.UNKNOWN
 
 
@@ -238,6 +247,7 @@ def test_a_sweep_gives_each_set_one_verdict(few_candidates):
     assert "Maximal possible sets" in render(report.blocks)
 
 
+@pytest.mark.slow
 def test_a_sweep_says_what_is_open(few_candidates, monkeypatch):
     few_candidates("single-linkage")
     monkeypatch.setattr(synthesis, "MOST_PROPOSALS", 0)
@@ -249,6 +259,7 @@ def test_a_sweep_says_what_is_open(few_candidates, monkeypatch):
     assert [(x["axioms"], x["minimal"]) for x in data["impossible"]] == [([*KLEINBERG, "consistency"], False)]
 
 
+@pytest.mark.slow
 def test_a_sweep_on_a_cluster(few_candidates):
     few_candidates("single-linkage", "single-linkage-threshold")
     options = {

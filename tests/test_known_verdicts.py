@@ -40,28 +40,30 @@ MEASURES = {
     "calinski-harabasz": (5, HOLDS, HOLDS),
     "normalized-k-means-loss": (5, 4, 4),
 }
+each_n = pytest.mark.parametrize("n", [pytest.param(3, marks=pytest.mark.slow), 4])
 
 
 def verdicts(name, axioms, n, **options):
     return {(r.axiom, r.n): str(r.verdict) for r in check(name, axioms, n, timeout=120, **options)}
 
 
-def expected(axioms, failures):
+def expected(axioms, failures, n):
     return {
         (axiom, n): "proved" if least is HOLDS or n < least else "refuted"
         for axiom, least in zip(axioms, failures, strict=True)
-        for n in (3, 4)
     }
 
 
+@each_n
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_functions(name):
-    assert verdicts(name, FUNCTION_AXIOMS, (3, 4)) == expected(FUNCTION_AXIOMS, FUNCTIONS[name])
+def test_functions(name, n):
+    assert verdicts(name, FUNCTION_AXIOMS, n) == expected(FUNCTION_AXIOMS, FUNCTIONS[name], n)
 
 
+@each_n
 @pytest.mark.parametrize("name", MEASURES)
-def test_measures(name):
-    assert verdicts(name, MEASURE_AXIOMS, (3, 4)) == expected(MEASURE_AXIOMS, (HOLDS, HOLDS, *MEASURES[name]))
+def test_measures(name, n):
+    assert verdicts(name, MEASURE_AXIOMS, n) == expected(MEASURE_AXIOMS, (HOLDS, HOLDS, *MEASURES[name]), n)
 
 
 @pytest.mark.parametrize(
@@ -71,12 +73,12 @@ def test_measures(name):
         ("normalized-k-means-loss", "consistency", 5, "positive", "refuted"),
         ("calinski-harabasz", "consistency", 5, "metric", "proved"),
         ("calinski-harabasz", "consistency", 16, "metric", "refuted"),
-        ("additive-margin-own", "consistency", 4, "metric", "proved"),
+        pytest.param("additive-margin-own", "consistency", 4, "metric", "proved", marks=pytest.mark.slow),
         ("additive-margin-own", "consistency", 5, "metric", "refuted"),
         ("c-index", "consistency", 5, "positive", "proved"),
         ("gamma", "consistency", 5, "positive", "proved"),
         ("weakest-link", "consistency", 8, "positive", "proved"),
-        ("complete-linkage", "consistency", 12, "positive", "refuted"),
+        pytest.param("complete-linkage", "consistency", 12, "positive", "refuted", marks=pytest.mark.slow),
         ("single-linkage", "k-richness", 4, "positive", "proved"),
         ("single-linkage", "near-richness", 4, "positive", "refuted"),
         ("single-linkage-min-ratio", "near-richness", 4, "positive", "proved"),
@@ -105,10 +107,12 @@ def test_further_cases(name, axiom, n, domain, verdict):
     assert verdicts(name, axiom, n, domain=domain) == {(axiom, n): verdict}
 
 
+@pytest.mark.slow
 def test_own_centres_repair_the_relative_margin():
     assert [r.verdict for r in check("relative-margin-own", timeout=120)] == [Verdict.PROVED] * 12
 
 
+@pytest.mark.slow
 def test_k_medoids_needs_a_tie_among_four_points_and_none_among_five():
     four, five = check("k-medoids", "consistency", (4, 5), timeout=120)
     assert (four.witness.tie_free, five.witness.tie_free) == (False, True)
@@ -118,7 +122,7 @@ def test_k_medoids_needs_a_tie_among_four_points_and_none_among_five():
 @pytest.mark.parametrize(
     ("name", "n"), [("relative-margin", 3), ("complete-linkage", 4), ("average-linkage", 4), ("k-means", 4)]
 )
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_counterexamples_can_be_checked_by_hand(name, n, seed):
     [result] = check(name, "consistency", n, seed=seed, timeout=120)
     d, d2 = result.witness.d, result.witness.d2
@@ -127,6 +131,7 @@ def test_counterexamples_can_be_checked_by_hand(name, n, seed):
     assert all(x.denominator == 1 and x <= 30 for x in d.values + d2.values)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_counterexample():
     first, second = (check("complete-linkage", "consistency", 5, seed=7, timeout=120)[0] for _ in range(2))
     assert first.witness == second.witness

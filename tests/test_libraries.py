@@ -75,6 +75,7 @@ def test_davies_bouldin_is_not_scale_invariant(tmp_path):
         assert verify(file, candidate=name)[0].status == status
 
 
+@pytest.mark.slow
 def test_k_means_is_not_consistent_in_the_plane(tmp_path):
     result, _ = refuted_by_command(tmp_path, "sklearn.cluster:KMeans", "--axiom consistency --n 3")
     assert (result["domain"], result["dim"]) == ("euclidean", 2)
@@ -84,10 +85,8 @@ def test_k_means_is_not_consistent_in_the_plane(tmp_path):
     assert all(x.denominator == 1 and abs(x) < 50 for x in (*points.flat, *points2.flat))
 
 
-def test_silhouette_on_a_matrix_is_unknown():
-    (result,) = check(
-        silhouette_score, "consistency", 4, better="higher", params={"metric": "precomputed"}, timeout=1
-    )
+def test_silhouette_on_a_matrix_is_unknown(brief):
+    (result,) = check(silhouette_score, "consistency", 4, better="higher", params={"metric": "precomputed"})
     assert (result.verdict, result.domain) == ("unknown", "positive")
     assert result.cases > 0 and f"{result.cases:,} cases" in result.reason
 
@@ -99,25 +98,26 @@ def in_single_precision(X, labels):
     return float(within / ((X - X.mean(axis=0)) ** 2).sum())
 
 
-def test_rounding_noise_is_no_counterexample():
-    (result,) = check(in_single_precision, "isomorphism-invariance", 5, better="lower", timeout=1)
+def test_rounding_noise_is_no_counterexample(brief):
+    (result,) = check(in_single_precision, "isomorphism-invariance", 5, better="lower")
     assert result.verdict == "unknown" and result.cases > 0
 
 
-def test_nothing_about_all_inputs_is_proved_even_of_a_constant():
-    results = check(lambda X, labels: 1, ["non-negativity", "richness"], 3, better="higher", timeout=1)
+def test_nothing_about_all_inputs_is_proved_even_of_a_constant(brief):
+    results = check(lambda X, labels: 1, ["non-negativity", "richness"], 3, better="higher")
     assert [result.verdict for result in results] == ["unknown", "proved"]
 
 
-def test_the_direction_decides_consistency():
+def test_the_direction_decides_consistency(brief):
     def first_distance(d, labels, **options):
         return d[0, 1] * (1 if labels[0] == labels[1] else -1)
 
-    options = {"params": {"metric": "precomputed"}, "timeout": 1}
+    options = {"params": {"metric": "precomputed"}}
     assert check(first_distance, "consistency", 3, better="higher", **options)[0].verdict == "refuted"
     assert check(first_distance, "consistency", 3, better="lower", **options)[0].verdict == "unknown"
 
 
+@pytest.mark.slow
 def test_noise_points_are_singletons():
     (result,) = check(DBSCAN(eps=1.5, min_samples=2), "scale-invariance", 3)
     witness = result.witness
@@ -137,11 +137,11 @@ class ByLot:
         return (np.random.default_rng() if self.own else np.random).choice(2, len(X))
 
 
-def test_the_global_generator_is_seeded_and_any_other_is_not_trusted(tmp_path):
-    (result,) = check(ByLot, "isomorphism-invariance", 4, timeout=2)
+def test_the_global_generator_is_seeded_and_any_other_is_not_trusted(tmp_path, brief):
+    (result,) = check(ByLot, "isomorphism-invariance", 4)
     save_results(tmp_path / "lot.json", [result])
     assert verify(tmp_path / "lot.json", candidate=ByLot)[0].status == "replayed"
-    (result,) = check(ByLot(own=True), "scale-invariance", 4, timeout=1)
+    (result,) = check(ByLot(own=True), "scale-invariance", 4)
     assert result.verdict == "unknown" and "random" in result.reason
 
 

@@ -58,6 +58,7 @@ def test_exactly_ties_included(name, data, d):
 
 @pytest.mark.parametrize("name", CANDIDATES)
 @given(data=st.data(), random=st.randoms(use_true_random=True))
+@pytest.mark.slow
 def test_on_floats_away_from_ties(name, data, random):
     candidate, d = CANDIDATES[name], Distances(Fraction(random.uniform(0.5, 4)) for _ in range(6))
     p = data.draw(scored(candidate, 4))

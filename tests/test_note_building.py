@@ -51,6 +51,7 @@ def test_a_false_claim_fails_with_its_line_and_evidence_and_keeps_the_output(cli
     assert (tmp_path / "out.html").read_text() == "the last good output"
 
 
+@pytest.mark.slow
 def test_the_starter_builds_and_overwrites_nothing(cli, tmp_path):
     assert cli("note", "--new", "first.md").returncode == 0
     report = json.loads(cli("note", "first.md", "--json").stdout)
@@ -65,6 +66,7 @@ def test_the_starter_builds_and_overwrites_nothing(cli, tmp_path):
 
 
 @pytest.mark.parametrize("in_note", [True, False])
+@pytest.mark.slow
 def test_a_change_in_a_module_that_the_candidate_imports_is_noticed(built, tmp_path, in_note):
     (tmp_path / "signs.py").write_text("SIGN = +1")
     (tmp_path / "mine.py").write_text(SPREAD)
@@ -85,6 +87,7 @@ def test_a_change_in_the_notes_python_is_noticed(built):
         assert built(block(code, "python") + check)[-1].outcome.verdicts == [verdict]
 
 
+@pytest.mark.slow
 def test_a_change_in_an_axioms_file_is_noticed(built, tmp_path):
     text = block("check dunn --axiom mine.py:bounded --n 3")
     for sign, verdict in ((">", "proved"), ("<", "refuted")):
@@ -97,6 +100,7 @@ def test_a_command_with_a_cache_of_its_own_is_run_afresh(built):
     assert [built(text, fresh=True)[0].objection for _ in range(2)] == [None, None]
 
 
+@pytest.mark.slow
 def test_details_and_figures_can_be_left_out_but_a_theorems_scope_cannot(built, tmp_path):
     pages = []
     for setting in ("", "figures=no", "details=no"):

@@ -1,6 +1,7 @@
 """Results in Jupyter, which shows whatever `_repr_html_` returns."""
 
 import numpy as np
+import pytest
 
 from axiomatics import check, measure
 from axiomatics.data import score
@@ -25,6 +26,7 @@ def test_a_check_shows_its_table_and_its_counterexample():
     assert results[0]._repr_html_() == page
 
 
+@pytest.mark.slow
 def test_a_proof_shows_its_steps_its_scope_and_its_figure():
     results = prove("forcing", jobs=1)
     page = results._repr_html_()

@@ -66,6 +66,7 @@ def witnessed(proof):
     assert result.assumes[0] == "consistency" and result.assumes[1].startswith("consistency-within-2: ∀ d, e")
 
 
+@pytest.mark.slow
 def test_a_saved_proof_finds_the_file_from_any_folder(cli, mine):
     renamed = """
 

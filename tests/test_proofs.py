@@ -15,6 +15,7 @@ from axiomatics.logic.scripts import shipped
 FOR_ALL_N = ["forcing", "antichain-range", "impossibility", "refinement-impossibility"]
 WITHOUT_CHECK = [*FOR_ALL_N, "scaling", "characterization", "stability-identities"]
 WITH_CHECK = sorted(set(shipped()) - set(WITHOUT_CHECK))
+FROM_FOUR = ["controls", "derived-measures"]
 
 
 def runs(result):
@@ -39,9 +40,11 @@ def test_both_solvers_prove(name, solver):
     assert (result.scope == "all n") == (name != "characterization")
 
 
-@pytest.mark.parametrize("name", WITH_CHECK)
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=[pytest.mark.slow] * (x in FROM_FOUR)) for x in WITH_CHECK]
+)
 def test_the_scripts_that_rest_on_check(name):
-    (result,) = prove(name, n=4 if name in ("controls", "derived-measures") else 3)
+    (result,) = prove(name, n=4 if name in FROM_FOUR else 3)
     assert result.verdict is Verdict.PROVED, failures(result)
     assert any(assumption.startswith("check: ") for assumption in result.assumes)
 
@@ -61,6 +64,7 @@ def test_the_impossibility_theorem_lists_exactly_what_it_assumes(cli):
 
 
 @pytest.mark.parametrize("name", FOR_ALL_N)
+@pytest.mark.slow
 def test_written_out_over_n_points(name):
     (result,) = prove(name, n=[2, 4])
     assert (result.verdict, result.scope) == (Verdict.PROVED, [2, 4])
@@ -187,7 +191,7 @@ def cvc5_answer(path):
     return "".join(replies).strip()
 
 
-@pytest.mark.parametrize("options", [[], ["--n", "3"]])
+@pytest.mark.parametrize("options", [[], pytest.param(["--n", "3"], marks=pytest.mark.slow)])
 def test_each_smtlib_file_is_standard_and_unsat_by_itself(cli, tmp_path, options):
     assert cli("prove", "impossibility", "--smtlib", "steps", *options).returncode == 0
     files = sorted((tmp_path / "steps").glob("*.smt2"))

@@ -92,7 +92,7 @@ def everything(method="k-means", **where):
     return stability_data(found), objects_csv(found)
 
 
-@pytest.mark.parametrize("method", ["k-means", KMeans(n_init=1)])
+@pytest.mark.parametrize("method", ["k-means", pytest.param(KMeans(n_init=1), marks=pytest.mark.slow)])
 def test_one_seed_gives_one_result_at_any_jobs(method, monkeypatch):
     monkeypatch.setattr("axiomatics.stability.schedule._SHARED_SECONDS", 0)
     assert everything(method, jobs=1) == everything(method, jobs=3) != everything(method, jobs=1, seed=1)
@@ -123,6 +123,7 @@ def test_a_method_that_finds_k_itself_and_calls_some_objects_noise():
     assert found.object_table(3)["membership_0"].isna().tolist() == [False] * 60 + [True] * 2
 
 
+@pytest.mark.slow
 def test_the_example_in_the_manual_runs(capsys):
     manual = (Path(__file__).parents[1] / "docs" / "stability.md").read_text()
     exec(manual.split("```python")[1].split("```")[0], {})
@@ -223,6 +224,7 @@ def test_uniform_points_can_score_high_without_being_significant():
     )
 
 
+@pytest.mark.slow
 def test_only_the_gaussian_beside_a_uniform_law_is_significant():
     p = example("gaussian_beside_uniform")["stability_and_p"](data_sets=3, null_sets=19)[:, 1]
     assert p[0] <= 0.05 < min(p[1:3])

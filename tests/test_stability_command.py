@@ -60,6 +60,7 @@ def test_text_marks_each_choice_and_explains_weak_clusters(flowers):
     assert re.search(r"Cluster \d splits", text) and re.search(r"merges with cluster \d", text)
 
 
+@pytest.mark.slow
 def test_an_estimator_with_parameters_matches_the_built_in_linkage(flowers):
     common = [
         "stability",

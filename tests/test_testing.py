@@ -1,8 +1,11 @@
 """`axiomatics.testing`, as a library's own test suite would use it."""
 
+from random import Random
+
+import hypothesis
 import numpy as np
 import pytest
-from hypothesis import find, given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import is_valid_dm, pdist
 from sklearn.metrics import davies_bouldin_score, silhouette_score
@@ -51,6 +54,11 @@ def test_inputs_are_valid(d, metric, points):
 @given(testing.partitions(), testing.partitions(5, k=3))
 def test_partitions_are_as_asked(partition, in_three):
     assert not partition.trivial and (in_three.n, in_three.k) == (5, 3)
+
+
+def find(strategy, condition):
+    options = settings(max_examples=2000, phases=[Phase.generate])
+    return hypothesis.find(strategy, condition, settings=options, random=Random(0))
 
 
 def test_ties_broken_triangles_and_trivial_partitions_all_occur():

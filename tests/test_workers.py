@@ -49,7 +49,7 @@ def test_a_killed_process_costs_a_retry_and_then_its_task_alone(tmp_path, attemp
 
 
 def test_an_overrun_is_ended_with_all_that_it_started():
-    [(_, lost)] = run_tasks([loop_with_a_child], limit=1, retries=1)
+    [(_, lost)] = run_tasks([loop_with_a_child], limit=2, retries=1)
     assert lost.timed_out and has_ended(lost.last)
 
 

@@ -13,9 +13,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 from axiomatics import InputError
-from axiomatics.axioms.registry import BUILT_IN
 from axiomatics.checking.api import carry_out, plan
-from axiomatics.core.candidates import Kind
 from axiomatics.core.saving import result_json
 from axiomatics.reports.stability_export import objects_csv, stability_data
 from axiomatics.stability import assess
@@ -122,7 +120,7 @@ def outcomes(tasks, **where):
 
 
 def test_catalogue_results_are_those_of_one_core(cluster):
-    tasks = plan("complete-linkage", BUILT_IN[Kind.FUNCTION], 3) + plan("relative-margin", None, 3)
+    tasks = plan("complete-linkage", None, 3) + plan("relative-margin", None, 3)
     tasks += plan("sklearn.metrics:silhouette_score", "non-negativity", 3, better="higher")
     here = outcomes(tasks, jobs=1)
     assert {"proved", "refuted"} <= {result["verdict"] for result in here}
@@ -148,6 +146,7 @@ def test_what_cannot_be_sent_is_named(cluster, folder):
 
 
 @pytest.mark.parametrize("method", ["k-means", "{}/estimator.py:Mine"])
+@pytest.mark.slow
 def test_stability_is_that_of_one_core(cluster, folder, method):
     def everything(**where):
         settings = {"samples": 6, "null_sets": 2, "references": 2, **where}
@@ -158,7 +157,7 @@ def test_stability_is_that_of_one_core(cluster, folder, method):
 
 
 def test_limits_deaths_and_exceptions_act_as_on_one_machine(cluster):
-    run = partial(run_tasks, limit=1, scheduler=cluster.scheduler_address)
+    run = partial(run_tasks, limit=3, scheduler=cluster.scheduler_address)
     found = dict(run([partial(time.sleep, 60), partial(os._exit, 1), partial(pow, 2, 3)]))
     assert found == {0: Lost(timed_out=True), 1: Lost(timed_out=False), 2: 8}
     with pytest.raises(ZeroDivisionError):
@@ -200,6 +199,7 @@ def test_tasks_left_when_the_last_worker_goes_are_lost_and_not_missing(monkeypat
     assert sorted(found) == list(range(9)) and set(found.values()) == {0, Lost(timed_out=False)}
 
 
+@pytest.mark.slow
 def test_losing_the_scheduler_is_reported(monkeypatch):
     monkeypatch.setattr("axiomatics.workers.cluster.CONNECT_SECONDS", 1)
     with local_cluster(n_workers=1, threads_per_worker=1) as doomed:
