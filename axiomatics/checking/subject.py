@@ -197,7 +197,7 @@ def is_close(x: Fraction, y: Fraction, tolerance: Fraction = TOLERANCE) -> bool:
 
 
 def _random_state() -> Any:
-    bits = np.random.get_bit_generator()
+    bits = np.random.mtrand.get_bit_generator()
     if not isinstance(bits, np.random.MT19937):
         return random.getstate(), str(bits.state)
     # The twister's 624 words and its position. Asking for `state` takes longer than most candidates do.
