@@ -23,7 +23,14 @@ def _squared_distances(blocks: np.ndarray, b: int, centres: np.ndarray, c: int, 
     first = centres[c, 0]
     for i in range(_WIDTH):
         out[i] = (blocks[b, 0, i] - first) ** 2
-    for f in range(1, blocks.shape[1]):
+    # Three features a pass, so that the running sums are loaded and stored a third as often.
+    grouped = blocks.shape[1] - (blocks.shape[1] - 1) % 3
+    for f in range(1, grouped, 3):
+        x, y, z = centres[c, f], centres[c, f + 1], centres[c, f + 2]
+        for i in range(_WIDTH):
+            u, v, w = blocks[b, f, i] - x, blocks[b, f + 1, i] - y, blocks[b, f + 2, i] - z
+            out[i] = out[i] + u * u + v * v + w * w
+    for f in range(grouped, blocks.shape[1]):
         coordinate = centres[c, f]
         for i in range(_WIDTH):
             out[i] += (blocks[b, f, i] - coordinate) ** 2
@@ -49,7 +56,14 @@ def _total(values: np.ndarray) -> float:
 
 @njit(inline="always")
 def _weighted_pick(weights: np.ndarray, n: int, target: float) -> int:
-    for i in range(n):
+    first = 0
+    for _ in range((n - 1) // _WIDTH):
+        block = _total(weights[first : first + _WIDTH])
+        if block > target:
+            break
+        first += _WIDTH
+        target -= block
+    for i in range(first, n):
         target -= weights[i]
         if target < 0:
             return i
@@ -86,7 +100,8 @@ def _lloyd(blocks: np.ndarray, n: int, centres: np.ndarray, tolerance: float, la
     """Move the centres until they settle. Fill in the labels and return the inertia."""
     k, d = centres.shape
     sums, sizes = np.zeros((k, d)), np.zeros(k)
-    nearest = np.zeros(len(blocks) * _WIDTH)
+    nearest = np.empty((len(blocks), _WIDTH))
+    by_point = nearest.reshape(-1)
     row, least, winner = np.empty(_WIDTH), np.empty(_WIDTH), np.empty(_WIDTH, np.int64)
     shift = np.inf
     for iteration in range(_MAX_ITERATIONS + 1):
@@ -101,13 +116,17 @@ def _lloyd(blocks: np.ndarray, n: int, centres: np.ndarray, tolerance: float, la
                     # Arithmetic in place of a branch, which would become a slow masked store.
                     winner[i] = max(winner[i], c * (row[i] < least[i]))
                     least[i] = min(least[i], row[i])
+            changes = 0
+            for i in range(_WIDTH):
+                nearest[b, i] = least[i]
+                changes |= labels[b, i] ^ winner[i]
+            if iteration and not changes:
+                continue
             for i in range(min(_WIDTH, n - b * _WIDTH)):
-                point = b * _WIDTH + i
-                old, new = labels[point], winner[i]
-                nearest[point] = least[i]
+                old, new = labels[b, i], winner[i]
                 if iteration and old == new:
                     continue
-                moved, labels[point] = True, new
+                moved, labels[b, i] = True, new
                 sizes[new] += 1
                 for f in range(d):
                     sums[new, f] += blocks[b, f, i]
@@ -115,6 +134,7 @@ def _lloyd(blocks: np.ndarray, n: int, centres: np.ndarray, tolerance: float, la
                     sizes[old] -= 1
                     for f in range(d):
                         sums[old, f] -= blocks[b, f, i]
+        by_point[n:] = 0.0
         if not moved or shift <= tolerance or iteration == _MAX_ITERATIONS:
             break
         shift = 0.0
@@ -125,10 +145,10 @@ def _lloyd(blocks: np.ndarray, n: int, centres: np.ndarray, tolerance: float, la
                     shift += (mean - centres[c, f]) ** 2
                     centres[c, f] = mean
             else:  # An empty cluster starts again from the point that is served worst.
-                farthest = int(np.argmax(nearest))
+                farthest = int(np.argmax(by_point))
                 _place(blocks, farthest, centres, c)
-                nearest[farthest], shift = 0.0, np.inf
-    return _total(nearest)
+                by_point[farthest], shift = 0.0, np.inf
+    return _total(by_point)
 
 
 @njit
@@ -160,7 +180,7 @@ def _gather(points: np.ndarray, rows: np.ndarray, blocks: np.ndarray) -> float:
 def _fit(points: np.ndarray, samples: np.ndarray, draws: np.ndarray) -> np.ndarray:
     n, d = samples.shape[1], points.shape[1]
     blocks, centres = np.zeros((-(-n // _WIDTH), d, _WIDTH)), np.empty((draws.shape[2], d))
-    best, labels = np.zeros(samples.shape, np.int64), np.zeros(n, np.int64)
+    best, labels = np.zeros(samples.shape, np.int64), np.zeros((len(blocks), _WIDTH), np.int64)
     for j in range(len(samples)):
         tolerance = _TOLERANCE * _gather(points, samples[j], blocks)
         least = np.inf
@@ -171,7 +191,7 @@ def _fit(points: np.ndarray, samples: np.ndarray, draws: np.ndarray) -> np.ndarr
             if inertia < least * (1 - 1e-12):
                 least = inertia
                 for i in range(n):
-                    best[j, i] = labels[i]
+                    best[j, i] = labels[i // _WIDTH, i % _WIDTH]
     return best
 
 

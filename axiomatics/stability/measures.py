@@ -40,12 +40,12 @@ class Contingency:
             resampled = np.where(
                 noise, resampled.max(axis=1, keepdims=True) + noise.cumsum(axis=1) + 1, resampled
             )
-        #: For each counted object of each sample: the sample, the object, and its clusters in P and Q.
-        self.sample, self.object = np.nonzero((resampled >= 0) & (labels >= 0))
-        self.row, self.column = labels[self.object], resampled[self.sample, self.object]
-        shape = (len(resampled), labels.max() + 1, self.column.max(initial=0) + 1)
-        cells = (self.sample * shape[1] + self.row) * shape[2] + self.column
-        self.table = np.bincount(cells, minlength=np.prod(shape)).reshape(shape).astype(float)
+        sample, self.object = np.nonzero((resampled >= 0) & (labels >= 0))
+        row, column = labels[self.object], resampled[sample, self.object]
+        shape = (len(resampled), labels.max() + 1, column.max(initial=0) + 1)
+        #: For each entry of `object`, which lists the counted objects of each sample: its place in the table.
+        self.cell = (sample * shape[1] + row) * shape[2] + column
+        self.table = np.bincount(self.cell, minlength=np.prod(shape)).reshape(shape).astype(float)
         self.row_sums, self.column_sums = self.table.sum(axis=2), self.table.sum(axis=1)
         self.total = self.row_sums.sum(axis=1, keepdims=True)
         #: The share of all pairs that Q joins, and so the chance that it joins a given pair.
