@@ -13,6 +13,7 @@ from axiomatics.checking.direction import Directions, refined_sign
 from axiomatics.checking.grounding import unknowns
 from axiomatics.checking.homogeneity import degree
 from axiomatics.checking.solving import Solver
+from axiomatics.solvers import queries
 from axiomatics.symbolic import graph, signs
 from axiomatics.symbolic.evaluation import Point
 from axiomatics.symbolic.joining import join
@@ -149,6 +150,25 @@ def test_no_form_of_a_condition_that_can_hold_is_called_impossible(first, second
     condition = graph.all_of([first, second])
     if any(point[condition] for point in POINTS.values()):
         assert not Solver(Clock(60), lambda answer: None).impossible(condition, 20_000)
+
+
+orders = st.recursive(
+    comparisons(st.sampled_from(X)),
+    lambda inner: st.one_of(
+        inner.map(graph.negate),
+        *(st.lists(inner, min_size=2, max_size=4).map(build) for build in (graph.all_of, graph.any_of)),
+    ),
+)
+
+
+@often
+@given(st.lists(orders, min_size=2, max_size=5).map(graph.all_of))
+def test_difference_logic_decides_comparisons_of_variables_as_the_grid_does(condition):
+    """The grid has every weak order of the three variables."""
+    answer = queries.ask(condition, "smt", 10**6, 60)
+    assert queries.only_orders(condition)
+    assert answer.status == ("sat" if any(point[condition] for point in POINTS.values()) else "unsat")
+    assert answer.status == "unsat" or Point(answer.values)[condition]
 
 
 def test_the_squared_triangle_inequality_follows_from_the_plain_one():

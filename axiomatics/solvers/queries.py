@@ -14,6 +14,8 @@ from axiomatics.symbolic.graph import Node
 Engine = Literal["smt", "nlsat", "quantified"]
 
 _MEGABYTES = 900
+#: z3's search for negative cycles, which is about three times as fast as its simplex where it applies.
+_DIFFERENCE_LOGIC = 1
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,11 @@ class Answer:
     script: str
     #: If sat, values of the variables. Irrational ones are rounded, so only a replay confirms them.
     values: dict[Node, Fraction]
+
+
+def only_orders(condition: Node) -> bool:
+    """Whether it does nothing but compare variables with each other."""
+    return all(node.op == "var" or node.op in graph.CONDITIONS for node in graph.below([condition]))
 
 
 def ask(
@@ -33,6 +40,8 @@ def ask(
     context = z3.Context()
     if engine == "smt":
         solver = z3.SimpleSolver(ctx=context)
+        if only_orders(condition):
+            solver.set("auto_config", False, "arith.solver", _DIFFERENCE_LOGIC)
     elif engine == "nlsat":
         solver = z3.Tactic("qfnra-nlsat", context).solver()
     else:

@@ -5,9 +5,11 @@ from fractions import Fraction
 from math import isqrt, prod
 from typing import Any
 
-from axiomatics.symbolic.graph import HALF, Node, below
+from axiomatics.symbolic.graph import HALF, Node
 
 _ROOT_BITS = 200
+#: One argument with this value settles the node, and the rest are not evaluated.
+_DECISIVE = {"and": False, "or": True}
 
 
 def square_root(x: Fraction) -> Fraction:
@@ -23,8 +25,21 @@ class Point:
 
     def __getitem__(self, root: Node) -> Any:
         known = self.known
-        for node in below([root], known):
-            known[node] = _apply(node, [known[arg] for arg in node.args])
+        # A node, and the number of its arguments that are known not to settle it.
+        stack = [] if root in known else [(root, 0)]
+        while stack:
+            node, first = stack.pop()
+            args, decisive = node.args, _DECISIVE.get(node.op)
+            for place in range(first, len(args)):
+                value = known.get(args[place])
+                if value is None:
+                    stack += (node, place), (args[place], 0)
+                    break
+                if value is decisive:
+                    known[node] = value
+                    break
+            else:
+                known[node] = _apply(node, [known[arg] for arg in args])
         return known[root]
 
 
