@@ -55,6 +55,7 @@ def test_single_linkage_is_inconsistent_on_ties(tmp_path):
     assert not witness["tie_free"] and "rests on a tie" in result["notes"][0]
 
 
+@pytest.mark.slow
 def test_davies_bouldin_is_not_scale_invariant(tmp_path):
     name = "sklearn.metrics:davies_bouldin_score"
     result, file = refuted_by_command(tmp_path, name, "--better lower --axiom scale-invariance --n 4")

@@ -17,7 +17,7 @@ from axiomatics.reports.document import Paragraph, Span, Table
 
 CHROMIUM, PDFLATEX = shutil.which("chromium"), shutil.which("pdflatex")
 NOTES = Path(__file__).parents[1] / "docs" / "notes"
-OURS = ("impossibility", "measures", "new-index")
+OURS = ("impossibility", pytest.param("measures", marks=pytest.mark.slow), "new-index")
 NAME, COLUMN = "<script>a%b_c|d", "<script>e%f_g|h"
 AWKWARD = rf"""# Names & $\alpha$ at 100%
 

@@ -26,6 +26,7 @@ def test_the_manual_names_every_word_and_every_axiom():
     assert [name for name in names if not re.search(rf"[`@]{name}[`(]", page)] == []
 
 
+@pytest.mark.slow
 def test_consistency_when_the_number_of_clusters_is_unchanged(mine):
     assert check("shortest-edges", f"{mine}:same_k_consistency", 3)[0].verdict is Verdict.PROVED
     found = check("complete-linkage", f"{mine}:same_k_consistency", 4)[0].witness

@@ -32,7 +32,7 @@ def script(tmp_path, body, name="mine.py"):
     return tmp_path / name
 
 
-@pytest.mark.parametrize("solver", ["z3", "cvc5"])
+@pytest.mark.parametrize("solver", [pytest.param("z3", marks=pytest.mark.slow), "cvc5"])
 @pytest.mark.parametrize("name", WITHOUT_CHECK)
 def test_both_solvers_prove(name, solver):
     (result,) = prove(name, solver=solver)

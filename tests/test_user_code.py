@@ -63,7 +63,7 @@ def test_measures_that_ignore_names_are_proved_among_more_points(name):
     [
         ("narrow_window", 4),
         ("one_partition", 4),
-        ("one_partition_of_six", 6),
+        pytest.param("one_partition_of_six", 6, marks=pytest.mark.slow),
         pytest.param("interleaved", 6, marks=pytest.mark.slow),
         ("gap_of_none", 4),
         ("aliased", 4),
