@@ -4,6 +4,8 @@ Each module named in COMMANDS has a function `command` that returns a Report and
 that a note can run the same command. It imports what it needs inside that function.
 """
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -85,6 +87,9 @@ def _print_json(report: "Report") -> None:
 
 
 def main() -> None:
+    # Modules and expressions live to the end, so frequent collections and a last one would free little.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:] or ["--help"]
     try:
         outcome = run(arguments)
