@@ -34,28 +34,28 @@ class ObjectTally:
         self._isolation_samples = np.zeros(k)
 
     def add(self, counts: Contingency) -> None:
-        table, clusters = counts.table, np.arange(counts.table.shape[1])
+        # In one sample, all objects of a cell score alike. With noise, most cells are empty.
+        j, own, q = np.nonzero(counts.table)
+        place = np.cumsum(counts.table > 0)[counts.cell] - 1
 
-        def by_object(by_cell: np.ndarray) -> np.ndarray:
-            """In one sample, all objects of a cell of the table score alike."""
-            values = np.broadcast_to(by_cell, table.shape).ravel()[counts.cell]
-            return np.bincount(counts.object, values, minlength=len(self._labels))
+        def by_object(values: np.ndarray) -> np.ndarray:
+            return np.bincount(counts.object, values[place], minlength=len(self._labels))
 
-        mates = counts.column_sums[:, None] - 1
+        mates = counts.column_sums[j, q] - 1
         self._draws += np.bincount(counts.object, minlength=len(self._labels))
         self._accompanied += by_object(mates > 0).astype(int)
-        for cluster in clusters:
-            itself = (clusters == cluster)[:, None]
-            mates_there = table[:, cluster, None] - itself
+        for cluster in range(counts.table.shape[1]):
+            itself = own == cluster
+            mates_there = counts.table[j, cluster, q] - itself
             self._membership[:, cluster] += by_object(mates_there / np.maximum(mates, 1))
             self._filiation[:, cluster] += by_object(
-                quotient(mates_there, counts.row_sums[:, cluster, None, None] - itself)
+                quotient(mates_there, counts.row_sums[j, cluster] - itself)
             )
 
         # Dividing by each sample's own pi makes the parts add up exactly; its mean would not.
         expected_joined = counts.row_sums * (counts.total - counts.row_sums) * counts.pi
-        foreign_mates = counts.column_sums[:, None] - table
-        self._lost += by_object(np.nan_to_num(quotient(foreign_mates, expected_joined[:, :, None])))
+        foreign_mates = counts.column_sums[j, q] - counts.table[j, own, q]
+        self._lost += by_object(np.nan_to_num(quotient(foreign_mates, expected_joined[j, own])))
         self._isolation_samples += (expected_joined > 0).sum(axis=0)
 
     def scores(self) -> ObjectScores:
