@@ -12,19 +12,18 @@ _HOMES = {
     "InputError": "core.errors",
     "Partition": "core.partitions",
     "Result": "core.results",
-    "Verdict": "core.results",
+    "Verdict": "core.verdicts",
     "Witness": "core.results",
     "check": "checking.api",
     "clustering": "core.candidates",
     "measure": "core.candidates",
     "partitions": "core.partitions",
-    "verify": "checking.verify",
+    "verify": "replay.verify",
 }
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
     from axiomatics.checking.api import check as check
-    from axiomatics.checking.verify import verify as verify
     from axiomatics.core.candidates import Candidate as Candidate
     from axiomatics.core.candidates import clustering as clustering
     from axiomatics.core.candidates import measure as measure
@@ -33,8 +32,9 @@ if TYPE_CHECKING:
     from axiomatics.core.partitions import Partition as Partition
     from axiomatics.core.partitions import partitions as partitions
     from axiomatics.core.results import Result as Result
-    from axiomatics.core.results import Verdict as Verdict
     from axiomatics.core.results import Witness as Witness
+    from axiomatics.core.verdicts import Verdict as Verdict
+    from axiomatics.replay.verify import verify as verify
 
 
 def __getattr__(name: str) -> Any:

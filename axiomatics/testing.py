@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from axiomatics.checking import strategies as exact
 from axiomatics.checking.api import Results, check
 from axiomatics.core.distances import Domain, edges
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
-from axiomatics.core.results import Result, Verdict
+from axiomatics.core.results import Result
+from axiomatics.core.verdicts import Verdict
+from axiomatics.search import generators as exact
 
 __all__ = [
     "assert_not_refuted", "assert_proved", "distances", "metrics", "partitions", "points", "transformations",

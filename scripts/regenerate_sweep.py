@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from axiomatics.cli.app import run
-from axiomatics.core.files import write_atomically
 from axiomatics.reports.markdown import render
+from axiomatics.system.files import write_atomically
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "sweep.md"
 MARK = "<!-- The rest of this page is written by scripts/regenerate_sweep.py. -->\n"

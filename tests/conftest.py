@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from axiomatics.checking import examination
-from axiomatics.checking.budget import ROUNDS
+from axiomatics.system.budget import ROUNDS
 
 settings.register_profile(
     "seeded",

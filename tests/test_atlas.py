@@ -13,16 +13,16 @@ from dataclasses import replace
 import pytest
 
 from axiomatics import InputError, check
+from axiomatics.atlas.cells import plan_atlas
 from axiomatics.axioms.registry import BUILT_IN
 from axiomatics.catalog import CATALOG
-from axiomatics.checking.atlas import plan_atlas
 from axiomatics.cli.app import run
-from axiomatics.core.results import Verdict
-from axiomatics.core.saving import result_json
+from axiomatics.core.verdicts import Verdict
 from axiomatics.reports.atlas import table_blocks
 from axiomatics.reports.document import Table
 from axiomatics.reports.links import plain
 from axiomatics.reports.terminal import show
+from axiomatics.system.saving import result_json
 
 MINE = """
 import pathlib
@@ -149,7 +149,7 @@ def test_saved_results_are_reused_only_for_the_same_question(tmp_path, monkeypat
     for entry in (tmp_path / ".axiomatics-cache" / "atlas").iterdir():
         entry.write_text(entry.read_text().replace('"verdict"', '"damaged"'))
     assert timeless(atlas()["results"]) == timeless(first["results"])
-    monkeypatch.setattr("axiomatics.core.cache.__version__", "99")
+    monkeypatch.setattr("axiomatics.system.cache.__version__", "99")
     assert [atlas()["resumed"], atlas()["resumed"]] == [0, 1]
 
 

@@ -14,8 +14,8 @@ from axiomatics import InputError, check, clustering, measure, verify
 from axiomatics.checking.data_rows import read_rows
 from axiomatics.cli.app import run
 from axiomatics.core.distances import Domain
-from axiomatics.core.saving import save_results
 from axiomatics.reports.terminal import show
+from axiomatics.system.saving import save_results
 
 IRIS = load_iris()
 LINE = np.arange(30.0) ** 2 / 10

@@ -7,7 +7,7 @@ import pytest
 
 from axiomatics import Candidate, check
 from axiomatics.catalog import CATALOG
-from axiomatics.core.loading import load_source
+from axiomatics.system.loading import load_source
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

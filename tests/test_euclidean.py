@@ -14,10 +14,10 @@ from axiomatics.axioms.evaluation import evaluator
 from axiomatics.axioms.language import DISTANCE, PARTITION, axiom, exists, forall, size, transformation
 from axiomatics.axioms.terms import Term
 from axiomatics.catalog import CATALOG
-from axiomatics.checking.strategies import placements
-from axiomatics.checking.subject import Subject
 from axiomatics.core.points import Placement
-from axiomatics.core.saving import load_results, save_results
+from axiomatics.replay.runner import CandidateRunner
+from axiomatics.search.generators import placements
+from axiomatics.system.saving import load_results, save_results
 
 
 @given(placements(5, 3))
@@ -27,7 +27,7 @@ def test_distances_are_scipys(d):
 
 def test_a_transformation_is_judged_on_squares_where_floats_see_no_change():
     d, e, p = (Term("var", sort) for sort in (DISTANCE, DISTANCE, PARTITION))
-    allowed = evaluator(transformation(d, e, p), 2, Subject(CATALOG["single-linkage"]))
+    allowed = evaluator(transformation(d, e, p), 2, CandidateRunner(CATALOG["single-linkage"]))
     near, far = (Placement([(0, 0), (2**40, y)]) for y in (1, 2))
     assert near.values == far.values
     assert allowed({d: far, e: near, p: Partition("aa")})

@@ -19,9 +19,9 @@ from axiomatics.axioms.registry import find_axiom
 from axiomatics.catalog import CATALOG
 from axiomatics.cli.app import run
 from axiomatics.core.candidates import Kind
-from axiomatics.exploring import api, explore, refuting, stock, sweep, synthesis
+from axiomatics.exploring import api, explore, ground_terms, refuting, sweep, synthesis
 from axiomatics.exploring.question import Question
-from axiomatics.exploring.refuting import Failure, Refutation
+from axiomatics.exploring.refuting import Refutation, VainSearch
 from axiomatics.exploring.witnesses import entrants
 from axiomatics.logic import prove
 from axiomatics.reports.exploring import exploration_report, map_report
@@ -77,7 +77,7 @@ def test_names_play_no_part():
     proofs = [refute(chosen, question, minimise=False) for chosen in (axioms, shuffled)]
     assert [step.text for step in proofs[0].steps[3:]] == [step.text for step in proofs[1].steps[3:]]
     impostor = replace(find_axiom("weak-consistency", Kind.FUNCTION), name="consistency")
-    assert isinstance(refute([*axioms[:2], impostor], question), Failure)
+    assert isinstance(refute([*axioms[:2], impostor], question), VainSearch)
 
 
 @axiom(of="functions")
@@ -115,14 +115,14 @@ def test_no_measure_is_rich_and_prefers_refinements(cli, tmp_path):
     assert (done.returncode, data["verdict"], data["for"]) == (0, "impossible", "measures")
     (result,) = prove(tmp_path / "found.py", solver="cvc5")
     assert result.verdict is Verdict.PROVED and sorted(result.assumes) == sorted(data["core"])
-    assert isinstance(refute(*posed(data["core"], 3, Kind.MEASURE)), Failure)
+    assert isinstance(refute(*posed(data["core"], 3, Kind.MEASURE)), VainSearch)
 
 
 def test_what_holds_only_in_the_samples_is_not_reported(monkeypatch):
     """If every witness of richness is drawn alike, richness seems to contradict itself."""
-    monkeypatch.setattr(stock, "_SPREADS", [[1]] * 4)
+    monkeypatch.setattr(ground_terms, "_SPREADS", [[1]] * 4)
     found = refute(*posed(["richness"], 3))
-    assert isinstance(found, Failure) and found.rejected == found.stages
+    assert isinstance(found, VainSearch) and found.rejected == found.stages
 
 
 def proved_in_the_atlas(kind):

@@ -40,9 +40,9 @@ from axiomatics.axioms import (
 from axiomatics.axioms.evaluation import evaluator
 from axiomatics.axioms.terms import Term, substitute
 from axiomatics.catalog.functions import single_linkage
-from axiomatics.checking.subject import Subject
+from axiomatics.kernel.rules import Source
 from axiomatics.logic import FALSE, Kernel, Proof, StepFailed, Theorem, cases, f, literal, ratio, same
-from axiomatics.logic.kernel import Source
+from axiomatics.replay.runner import CandidateRunner
 
 
 def var(sort, name):
@@ -74,7 +74,7 @@ def test_a_theorem_cannot_be_made_copied_or_changed():
 def test_only_the_kernel_names_its_private_constructor():
     sources = Path(axiomatics.__file__).parent.rglob("*.py")
     named = [path.name for path in sources if re.search(r"\b(_theorem|_PROVED)\b", path.read_text())]
-    assert named == ["kernel.py"]
+    assert named == ["rules.py"]
 
 
 def test_no_assumption_drops_out():
@@ -166,7 +166,7 @@ def test_a_countermodel_satisfies_the_premises_and_not_the_claim():
     proof, d, e, p = Proof(3), var(DISTANCE, "d"), var(DISTANCE, "e"), var(PARTITION, "p")
     with pytest.raises(StepFailed) as failure:
         proof.have(transformation(e, d, p), proof.suppose(transformation(d, e, p)))
-    values, oracle = dict(failure.value.decision.countermodel.values), Subject(single_linkage)
+    values, oracle = dict(failure.value.decision.countermodel.values), CandidateRunner(single_linkage)
     assert evaluator(transformation(d, e, p) & ~transformation(e, d, p), 3, oracle)(values)
 
 
@@ -251,7 +251,7 @@ def test_the_solver_agrees_with_exact_evaluation(solver):
             tuple(sorted(rng.sample(range(3), 2))),
             Fraction(rng.choice((1, 2, 4)), 2),
         ]
-        truth = evaluator(formula, 3, Subject(single_linkage))(dict(zip(VARIABLES, values)))
+        truth = evaluator(formula, 3, CandidateRunner(single_linkage))(dict(zip(VARIABLES, values)))
         true, false = (formula, ~formula) if truth else (~formula, formula)
         given = {
             x: Term("const", REAL, value=value) if x.sort is POSITIVE else literal(value, x.sort)

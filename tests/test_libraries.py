@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from axiomatics import InputError, Partition, check, verify
 from axiomatics.checking.api import plan
 from axiomatics.cli.app import run
-from axiomatics.core.saving import save_results
+from axiomatics.system.saving import save_results
 
 
 def exactly(rows):

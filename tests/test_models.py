@@ -12,23 +12,23 @@ from hypothesis import strategies as st
 
 from axiomatics import Candidate, Distances, Partition, measure, partitions
 from axiomatics.catalog import CATALOG
-from axiomatics.checking.subject import Call, Subject
-from axiomatics.core.loading import load_file
-from axiomatics.symbolic import graph
+from axiomatics.expressions import graph
+from axiomatics.expressions.evaluation import Point
+from axiomatics.replay.runner import Call, CandidateRunner
 from axiomatics.symbolic.anonymous import consecutive_partitions
-from axiomatics.symbolic.evaluation import Point
 from axiomatics.symbolic.model import DEFINED, build_model, symbolic_matrix
 from axiomatics.symbolic.paths import NotFollowed
+from axiomatics.system.loading import load_file
 
 OWN = vars(load_file(Path(__file__).parent / "candidates" / "ordinary.py"))
 CANDIDATES = CATALOG | {name: x for name, x in OWN.items() if isinstance(x, Candidate)}
 del CANDIDATES["kruskal_by_heap"]  # Thousands of paths.
-subject_of = cache(Subject)
+runner_of = cache(CandidateRunner)
 
 
 @cache
 def model_of(candidate, n, partition, anonymous=False):
-    return build_model(subject_of(candidate).twin(None), symbolic_matrix(n), partition, anonymous=anonymous)
+    return build_model(runner_of(candidate).twin(None), symbolic_matrix(n), partition, anonymous=anonymous)
 
 
 def predict(model, d):
@@ -50,10 +50,10 @@ def scored(candidate, n):
 def test_exactly_ties_included(name, data, d):
     candidate = CANDIDATES[name]
     p = data.draw(scored(candidate, 4))
-    subject = subject_of(candidate)
-    actual, predicted = subject.outcome(Call(d, p)), predict(model_of(candidate, 4, p), d)
-    assert subject.obstacle is None
-    assert predicted == (pytest.approx(actual) if subject.inexact else actual)
+    runner = runner_of(candidate)
+    actual, predicted = runner.outcome(Call(d, p)), predict(model_of(candidate, 4, p), d)
+    assert runner.obstacle is None
+    assert predicted == (pytest.approx(actual) if runner.inexact else actual)
 
 
 @pytest.mark.parametrize("name", CANDIDATES)
@@ -62,7 +62,7 @@ def test_exactly_ties_included(name, data, d):
 def test_on_floats_away_from_ties(name, data, random):
     candidate, d = CANDIDATES[name], Distances(Fraction(random.uniform(0.5, 4)) for _ in range(6))
     p = data.draw(scored(candidate, 4))
-    actual, predicted = subject_of(candidate).on_floats(Call(d, p)), predict(model_of(candidate, 4, p), d)
+    actual, predicted = runner_of(candidate).on_floats(Call(d, p)), predict(model_of(candidate, 4, p), d)
     assert predicted == (pytest.approx(actual) if p else actual)
 
 
@@ -76,7 +76,7 @@ def test_an_anonymous_model_serves_every_partition_with_its_cluster_sizes(name, 
     order = [i for cluster in p.clusters for i in cluster]
     assert p.restricted(order) in list(consecutive_partitions(5))
     model = model_of(candidate, 5, p.restricted(order), anonymous=True)
-    assert predict(model, d.restricted(order)) == subject_of(candidate).score(d, p)
+    assert predict(model, d.restricted(order)) == runner_of(candidate).score(d, p)
 
 
 @pytest.mark.parametrize(

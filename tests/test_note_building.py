@@ -5,9 +5,9 @@ import json
 import pytest
 
 from axiomatics import InputError
-from axiomatics.core import cache
 from axiomatics.notes import running
 from axiomatics.notes.building import build
+from axiomatics.system import cache
 
 SPREAD = """\
 from axiomatics import measure

@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from axiomatics.checking import reformulation, zero_one
-from axiomatics.checking.budget import Clock
-from axiomatics.checking.direction import Directions, refined_sign
-from axiomatics.checking.grounding import unknowns
-from axiomatics.checking.homogeneity import degree
-from axiomatics.checking.solving import Solver
+from axiomatics.expressions import graph, signs, zero_one
+from axiomatics.expressions.direction import Directions, refined_sign
+from axiomatics.expressions.evaluation import Point
+from axiomatics.expressions.homogeneity import degree
+from axiomatics.expressions.normal import normal
+from axiomatics.fixed_n import reformulation
+from axiomatics.fixed_n.grounding import unknowns
+from axiomatics.fixed_n.solving import Portfolio
 from axiomatics.solvers import queries
-from axiomatics.symbolic import graph, signs
-from axiomatics.symbolic.evaluation import Point
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.normal import normal
+from axiomatics.system.budget import Clock
 
 X = [graph.var(i) for i in range(3)]
 GRID = list(product((Fraction(1, 2), Fraction(1), Fraction(2), Fraction(5)), repeat=3))
@@ -107,7 +107,7 @@ def test_homogeneity(node):
 @often
 @given(numbers | sums_of_ranks | comparisons(numbers), st.integers(0, 7))
 def test_directions(node, up):
-    solver = Solver(Clock(60), lambda answer: None)
+    solver = Portfolio(Clock(60), lambda answer: None)
     directions = Directions(lambda condition: solver.impossible(condition, 20_000))
     ruled_out = sum(s for s in (signs.NEGATIVE, signs.POSITIVE) if directions.never(s, node, up, 7 & ~up))
     assert not ruled_out & changes(node, up, 7 & ~up)
@@ -149,7 +149,7 @@ def test_powers_as_variables_keep_the_truth(exponent, data):
 def test_no_form_of_a_condition_that_can_hold_is_called_impossible(first, second):
     condition = graph.all_of([first, second])
     if any(point[condition] for point in POINTS.values()):
-        assert not Solver(Clock(60), lambda answer: None).impossible(condition, 20_000)
+        assert not Portfolio(Clock(60), lambda answer: None).impossible(condition, 20_000)
 
 
 orders = st.recursive(

@@ -27,17 +27,17 @@ from axiomatics.axioms.language import (
     restricted,
 )
 from axiomatics.checking.api import plan
-from axiomatics.checking.budget import ROUNDS, Clock
-from axiomatics.checking.direction import Directions
-from axiomatics.checking.modelling import Models
-from axiomatics.checking.solving import Solver
-from axiomatics.checking.subject import Crash, Subject
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
-from axiomatics.symbolic import graph
+from axiomatics.expressions import graph
+from axiomatics.expressions.direction import Directions
+from axiomatics.expressions.signs import NEGATIVE
+from axiomatics.fixed_n.modelling import Models
+from axiomatics.fixed_n.solving import Portfolio
+from axiomatics.replay.runner import CandidateRunner, Crash
 from axiomatics.symbolic.paths import NotFollowed
-from axiomatics.symbolic.signs import NEGATIVE
+from axiomatics.system.budget import ROUNDS, Clock
 
 score = measure(better="higher")
 #: An input that no sample comes near.
@@ -55,12 +55,12 @@ def verdict(candidate, claim="non-negativity", n=3, **options):
 
 
 def solver():
-    return Solver(Clock(120), lambda answer: None)
+    return Portfolio(Clock(120), lambda answer: None)
 
 
 def trusted_model(candidate):
     """The model that a proof would rest on."""
-    models = Models(Subject(candidate), Domain.POSITIVE, solver(), Clock(120), ROUNDS[2])
+    models = Models(CandidateRunner(candidate), Domain.POSITIVE, solver(), Clock(120), ROUNDS[2])
     model = models(3, PAIR, None)
     models.compare()
     return model

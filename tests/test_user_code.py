@@ -11,8 +11,8 @@ from axiomatics import Partition, Verdict, check, clustering, measure
 from axiomatics.axioms import DISTANCE, PARTITION, axiom, exists, forall, implies
 from axiomatics.catalog import CATALOG
 from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets
-from axiomatics.checking.subject import Call, Subject
 from axiomatics.core.distances import Distances
+from axiomatics.replay.runner import Call, CandidateRunner
 
 ORDINARY = Path(__file__).parent / "candidates" / "ordinary.py"
 TRICKY = ORDINARY.with_name("tricky.py")
@@ -128,14 +128,14 @@ def test_code_that_hides_is_unknown_and_the_reason_is_given(name, cause, brief):
 
 @pytest.mark.parametrize("bits", [np.random.MT19937, np.random.PCG64])
 def test_a_draw_from_numpys_global_generator_is_noticed(bits):
-    subject = Subject(measure("higher")(lambda d, clusters: np.random.rand() if d[0, 1] == 2 else 1))
+    runner = CandidateRunner(measure("higher")(lambda d, clusters: np.random.rand() if d[0, 1] == 2 else 1))
     usual = np.random.get_bit_generator()
     np.random.set_bit_generator(bits(0))
     try:
         for first in (1, 2, 2):
-            subject.erratic = False
-            subject.on_floats(Call(Distances([first, 1, 1]), Partition([0, 0, 1])))
-            assert subject.erratic == (first == 2)
+            runner.erratic = False
+            runner.on_floats(Call(Distances([first, 1, 1]), Partition([0, 0, 1])))
+            assert runner.erratic == (first == 2)
     finally:
         np.random.set_bit_generator(usual)
 

@@ -14,9 +14,9 @@ from sklearn.datasets import load_iris
 
 from axiomatics import InputError
 from axiomatics.checking.api import carry_out, plan
-from axiomatics.core.saving import result_json
 from axiomatics.reports.stability_export import objects_csv, stability_data
 from axiomatics.stability import assess
+from axiomatics.system.saving import result_json
 from axiomatics.workers import Lost, run_tasks
 
 distributed = pytest.importorskip("distributed")

@@ -4,7 +4,7 @@ from axiomatics.axioms import functions, measures
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.loading import load_reference
+from axiomatics.system.loading import load_reference
 
 BUILT_IN = {
     kind: {axiom.name: axiom for axiom in vars(module).values() if isinstance(axiom, Axiom)}

@@ -4,8 +4,8 @@ from axiomatics.catalog import functions, measures
 from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets, normalized
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.loading import IMPORT_LIMIT, load_reference
 from axiomatics.core.undecorated import as_candidate
+from axiomatics.system.loading import IMPORT_LIMIT, load_reference
 
 __all__ = [
     "CATALOG", "find_candidate", "max_over_subsets", "mean_over_subsets", "min_over_subsets", "normalized",

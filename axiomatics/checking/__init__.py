@@ -1,1 +1,1 @@
-"""The strategies that prove or refute an axiom for a candidate."""
+"""`check`: the order in which search and provers are tried, and the result that comes of it."""

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import DEFAULTS, find_axiom
 from axiomatics.catalog import find_candidate
-from axiomatics.checking.cases import require_matching_points
 from axiomatics.checking.examination import Task
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.results import Result, Verdict
+from axiomatics.core.results import Result
 from axiomatics.core.undecorated import Undecorated
+from axiomatics.core.verdicts import Verdict
+from axiomatics.fixed_n.cases import require_matching_points
 from axiomatics.workers import Lost, run_tasks
 
 if TYPE_CHECKING:

@@ -12,18 +12,19 @@ from axiomatics.axioms.blocks import Block, universal_blocks
 from axiomatics.axioms.evaluation import Values, is_testable
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import Sort
-from axiomatics.checking.budget import Clock, OutOfTime
 from axiomatics.checking.data_rows import DIGITS, Rows
-from axiomatics.checking.data_shrinking import Failure, RowShrinker
 from axiomatics.checking.examination import Task
-from axiomatics.checking.searching import Search
-from axiomatics.checking.subject import Crash, Subject, Unsure
-from axiomatics.checking.trials import Trial
-from axiomatics.checking.witnesses import witness_of
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
-from axiomatics.core.results import Result, Verdict
+from axiomatics.core.results import Result
+from axiomatics.core.verdicts import Verdict
+from axiomatics.replay.runner import CandidateRunner, Crash, Unsure
+from axiomatics.replay.trials import Trial
+from axiomatics.replay.witnesses import witness_of
+from axiomatics.search.data_shrinking import FailingRows, RowShrinker
+from axiomatics.search.searching import Search
+from axiomatics.system.budget import Clock, OutOfTime
 from axiomatics.workers import checkpoint
 
 #: The most rows that are tried all at once, and the most cases that are tried on them.
@@ -95,8 +96,8 @@ class _Screen(Trial):
     """A trial for many rows, where a hypothesis about every pair costs more than the candidate does."""
 
     def meets(self, values: Values, anywhere: bool = False) -> bool:
-        self.subject.forget()  # Each input that it remembers is large.
-        self.subject.irrational = any(values[d].rounded for d in self.distances)
+        self.runner.forget()  # Each input that it remembers is large.
+        self.runner.irrational = any(values[d].rounded for d in self.distances)
         try:
             broken = self._rest(values)
         except (Unsure, OverflowError):
@@ -108,9 +109,9 @@ class _Screen(Trial):
 class _DataSearch:
     def __init__(self, task: DataTask) -> None:
         self.task, self.rows, self.clock = task, task.rows, Clock(task.timeout)
-        self.subject = Subject(task.candidate, rounds_inputs=True)
+        self.runner = CandidateRunner(task.candidate, rounds_inputs=True)
         self.random, self.blocks = Random(task.seed), data_blocks(task.axiom)
-        self.fewest = max(3, self.subject.k + 1)
+        self.fewest = max(3, self.runner.k + 1)
         self.searches: dict[tuple[Block, int], Search] = {}
         self.crash: Crash | None = None
         #: Cases that the candidate got through, by the number of rows.
@@ -182,11 +183,11 @@ class _DataSearch:
 
     def _search(self, block: Block, n: int) -> Search:
         if (block, n) not in self.searches:
-            trial = (_Screen if n > _FEW else Trial)(self.subject, block, n, self.task.domain)
+            trial = (_Screen if n > _FEW else Trial)(self.runner, block, n, self.task.domain)
             self.searches[block, n] = Search(trial, {}, n, self.task.seed, self.clock, self.task.dim)
         return self.searches[block, n]
 
-    def _attempt(self, chosen: Sequence[int], d: Distances) -> Failure | None:
+    def _attempt(self, chosen: Sequence[int], d: Distances) -> FailingRows | None:
         block, n = self.random.choice(self.blocks), len(chosen)
         with _at_most(self.clock.limit / 8):
             search = self._search(block, n)
@@ -195,26 +196,26 @@ class _DataSearch:
         self.tried[n] = self.tried.get(n, 0) + 1
         if values is None:
             return None
-        failure = Failure(block, chosen, {v: values[v] for v in block.variables})
+        failure = FailingRows(block, chosen, {v: values[v] for v in block.variables})
         return failure if self._fails(failure) else None
 
-    def _fails(self, failure: Failure) -> bool:
+    def _fails(self, failure: FailingRows) -> bool:
         """A quick screen against rounding. What is left after shrinking gets the full replay."""
         self.clock.check()
         trial, values = self._search(failure.block, len(failure.rows)).trial, failure.values
         try:
             if not trial.meets(values):
                 return False
-            return not self.subject.rounded or all(trial.meets_scaled(values, x) for x in _NEAR_ONE)
+            return not self.runner.rounded or all(trial.meets_scaled(values, x) for x in _NEAR_ONE)
         except Crash:
             return False
 
-    def _shrink(self, failure: Failure) -> None:
+    def _shrink(self, failure: FailingRows) -> None:
         shrinker = RowShrinker(failure, self._fails, self.fewest)
         with suppress(_TooSlow, OutOfTime), _at_most(self.clock.left / 2):
             shrinker.shrink()
         best = shrinker.best
-        trial = Trial(self.subject, best.block, len(best.rows), self.task.domain)
+        trial = Trial(self.runner, best.block, len(best.rows), self.task.domain)
         with suppress(Crash, _TooSlow), _at_most(self.clock.left / 2):
             if trial.replays(best.values):
                 names = tuple(self.rows.names[row] for row in best.rows)
@@ -240,8 +241,8 @@ class _DataSearch:
         return f"All {n:,} rows were not tried together: {why}."
 
     def _result(self, verdict: Verdict, notes: tuple[str, ...] = (), **fields: Any) -> Result:
-        cases, notes = sum(self.tried.values()), (*notes, *self.subject.notes)
-        fields["erratic"] = self.subject.erratic
+        cases, notes = sum(self.tried.values()), (*notes, *self.runner.notes)
+        fields["erratic"] = self.runner.erratic
         return self.task.result(verdict, seconds=self.clock.spent, cases=cases, notes=notes, **fields)
 
     def _error(self, crash: Crash) -> Result:
@@ -252,7 +253,7 @@ class _DataSearch:
         if self.refuted is not None:
             return replace(self.refuted, seconds=self.clock.spent, cases=sum(self.tried.values()))
         reason = f"A search of {sum(self.tried.values()):,} cases found no failure, which proves nothing."
-        if self.subject.erratic:
+        if self.runner.erratic:
             reason = "The code is random or keeps state, so no answer of it can be relied on."
         elif min(self.tried, default=_FEW) < _FEW and not any(
             x.applied for x in self.searches.values() if x.n <= _FEW

@@ -12,21 +12,21 @@ from typing import Any
 from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments, count, evaluator, is_testable
 from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, subterms
-from axiomatics.checking.budget import Effort
-from axiomatics.checking.cases import IGNORES_NAMES, by_cluster_sizes, by_generators
-from axiomatics.checking.direction import Directions
-from axiomatics.checking.grounding import Unsupported
-from axiomatics.checking.modelling import Models, Unfinished, UsesNames
-from axiomatics.checking.proving import Proof
-from axiomatics.checking.searching import Search
-from axiomatics.checking.structures import Structures, suits
-from axiomatics.checking.subject import Crash, Unsure
-from axiomatics.checking.trials import Trial
 from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, bell
+from axiomatics.expressions.direction import Directions
+from axiomatics.fixed_n.block_search import Structures, suits
+from axiomatics.fixed_n.cases import IGNORES_NAMES, by_cluster_sizes, by_generators
+from axiomatics.fixed_n.grounding import Unsupported
+from axiomatics.fixed_n.modelling import Models, Unfinished, UsesNames
+from axiomatics.fixed_n.proving import CaseAnalysis
+from axiomatics.replay.runner import Crash, Unsure
+from axiomatics.replay.trials import Trial
+from axiomatics.search.searching import Search
 from axiomatics.symbolic.anonymous import consecutive_partitions
 from axiomatics.symbolic.paths import NotFollowed
+from axiomatics.system.budget import Effort
 
 #: Partitions are not listed above this many cases or points.
 MOST_CASES, MOST_POINTS = bell(11), 11
@@ -40,14 +40,14 @@ _GUESSES = [Fraction(2) ** exponent for exponent in (0, 2, 7, -7, 20, -20)]
 
 
 @dataclass
-class Question:
+class Obligation:
     """A block at fixed values of the variables around it."""
 
     block: Block
     fixed: Values
     search: Search | None
     structures: Structures | None = None
-    proofs: list[Proof] | None = None
+    proofs: list[CaseAnalysis] | None = None
     #: True once `values` are known to meet the goal, and False once nothing can.
     met: bool | None = None
     values: Values = field(default_factory=dict)
@@ -55,20 +55,20 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Decision:
+class Finding:
     holds: bool | None
     #: The questions whose answers it rests on.
-    grounds: tuple[Question, ...] = ()
+    grounds: tuple[Obligation, ...] = ()
 
 
-class Decider:
+class FormulaDecider:
     def __init__(self, models: Models, n: int, seed: int, dim: int | None = None) -> None:
         """With `dim`, the search is among points. What the models rule out for metrics holds there too."""
         self.models, self.n, self.seed, self.dim = models, n, seed, dim
         self.domain = Domain.EUCLIDEAN if dim else models.domain
-        self.subject, self.clock = models.subject, models.clock
+        self.runner, self.clock = models.runner, models.clock
         self.directions = Directions(partial(models.solver.impossible, work=_LEMMA_WORK))
-        self.questions: dict[Hashable, Question] = {}
+        self.questions: dict[Hashable, Obligation] = {}
         #: Replayed inputs that meet the goal of an "exists" for a partition.
         self.examples: dict[Partition, Distances] = {}
         #: Whether one partition has stood for all of its shape.
@@ -85,13 +85,13 @@ class Decider:
     def cases(self) -> int:
         return sum(question.search.cases for question in self.questions.values() if question.search)
 
-    def decide(self, formula: Term, values: Values) -> Decision:
+    def decide(self, formula: Term, values: Values) -> Finding:
         """The truth of the formula, as far as the present effort settles it."""
         op, args = formula.op, formula.args
         if is_testable(formula):
             with suppress(Unsure, OverflowError):
-                return Decision(evaluator(formula, self.n, self.subject)(values))
-            return Decision(None)
+                return Finding(evaluator(formula, self.n, self.runner)(values))
+            return Finding(None)
         if op == "named":
             return self.decide(args[0], values)
         if op == "not":
@@ -103,34 +103,30 @@ class Decider:
         block = self._blocks.setdefault(formula, block_of(formula))
         if len(block.finite) < len(block.variables):
             question = self.answer(block, values)
-            met = Decision(question.met, (question,))
+            met = Finding(question.met, (question,))
             return _negated(met) if block.universal else met
         if self._too_many(block):
-            return Decision(None)
+            return Finding(None)
         chosen = assignments(block.variables, self.n)
         if not values and self._could_go_by_shape(block):
             self.by_shape = self.answer(_IGNORES_NAMES, {}).met is False
             if self.by_shape:
                 chosen = iter({p.shape: (p,) for p in consecutive_partitions(self.n)}.values())
             elif not self.models.effort.paths:
-                return Decision(None)  # The next round may yet show it, and save most of the work.
+                return Finding(None)  # The next round may yet show it, and save most of the work.
         instances = ({**values, **dict(zip(block.variables, x))} for x in chosen)
         return self._combine(not block.universal, (self.decide(block.body, inner) for inner in instances))
 
     def _could_go_by_shape(self, block: Block) -> bool:
         """Whether one partition of each shape would do, if the measure is shown to ignore names."""
-        if (
-            self.n < _BY_SHAPE_FROM
-            or self.subject.candidate.kind is not Kind.MEASURE
-            or self.subject.obstacle
-        ):
+        if self.n < _BY_SHAPE_FROM or self.runner.candidate.kind is not Kind.MEASURE or self.runner.obstacle:
             return False
         reads_order = any(term.op == "restricted" for term in subterms(block.body))
         return [v.sort for v in block.variables] == [Sort.PARTITION] and not (reads_order or self.dim)
 
-    def _combine(self, decisive: bool, parts: Iterable[Decision]) -> Decision:
+    def _combine(self, decisive: bool, parts: Iterable[Finding]) -> Finding:
         """Kleene's "or" if `decisive` is true, and his "and" if it is false."""
-        grounds: list[Question] = []
+        grounds: list[Obligation] = []
         undecided = False
         for part in parts:
             self.clock.check()
@@ -138,7 +134,7 @@ class Decider:
                 return part
             undecided |= part.holds is None
             grounds += part.grounds
-        return Decision(None) if undecided else Decision(not decisive, tuple(grounds))
+        return Finding(None) if undecided else Finding(not decisive, tuple(grounds))
 
     def _too_many(self, block: Block) -> bool:
         cases = prod(count(v.sort, self.n) for v in block.finite if v.sort is not Sort.RENAMING)
@@ -146,25 +142,25 @@ class Decider:
             self.hindrance = f"partitions are not listed above n = {MOST_POINTS} or {MOST_CASES:,} cases"
         return cases > MOST_CASES or self.n > MOST_POINTS
 
-    def answer(self, block: Block, fixed: Values) -> Question:
+    def answer(self, block: Block, fixed: Values) -> Obligation:
         """Work on whether some values meet the block's goal."""
         used = tuple(fixed.values())
         if (block, used) not in self.questions:
             search = None
             if is_testable(block.body):
                 if block not in self._trials:
-                    self._trials[block] = Trial(self.subject, block, self.n, self.domain)
+                    self._trials[block] = Trial(self.runner, block, self.n, self.domain)
                 search = Search(
                     self._trials[block], fixed, self.n, self.seed + len(self.questions), self.clock, self.dim
                 )
-            self.questions[block, used] = Question(block, fixed, search)
+            self.questions[block, used] = Obligation(block, fixed, search)
         question = self.questions[block, used]
         for step in (self._search_structures, self._search, self._guess, self._prove):
             if question.met is None:
                 step(question, self.models.effort)
         return question
 
-    def _found(self, question: Question, values: Values | None, method: str) -> None:
+    def _found(self, question: Obligation, values: Values | None, method: str) -> None:
         if values is None:
             return
         if self.dim and any(type(x) is Distances for x in values.values()):
@@ -178,7 +174,7 @@ class Decider:
         if target is not None and example is not None and not question.block.universal:
             self.examples[target] = example
 
-    def _search(self, question: Question, effort: Effort) -> None:
+    def _search(self, question: Obligation, effort: Effort) -> None:
         if (search := question.search) is None:
             return
         # Where there is a question for each partition, they share the budget.
@@ -187,18 +183,18 @@ class Decider:
         if question.met is None and effort.hypothesis and not question.fixed:
             self._found(question, search.with_hypothesis(), "hypothesis")
 
-    def _search_structures(self, question: Question, effort: Effort) -> None:
+    def _search_structures(self, question: Obligation, effort: Effort) -> None:
         search = question.search
         if search is None or question.fixed or self.n < _STRUCTURED_FROM or not suits(question.block):
             return
         question.structures = question.structures or Structures(search.trial, self.n, self.seed, self.models)
         try:
-            if self.subject.obstacle is None and not self.dim:
+            if self.runner.obstacle is None and not self.dim:
                 self._found(question, question.structures.run(effort.patterns), "z3")
         except NotFollowed as obstacle:
-            self.subject.fall_back(obstacle)
+            self.runner.fall_back(obstacle)
 
-    def _guess(self, question: Question, effort: Effort) -> None:
+    def _guess(self, question: Obligation, effort: Effort) -> None:
         """For numbers with quantifiers under them, such as a forcing pair: try a few, and decide the rest."""
         block = question.block
         if question.search is not None or not effort.paths or len(block.variables) > 2:
@@ -217,19 +213,21 @@ class Decider:
                 guesses.sort(key=guess.__ne__)  # What served here is tried first next time.
                 return
 
-    def _plans(self, question: Question) -> list[Proof]:
+    def _plans(self, question: Obligation) -> list[CaseAnalysis]:
         """The ways to prove that nothing meets the goal, shortest first."""
         block, n = question.block, self.n
 
-        def proof(target: Block, keys: Iterable[tuple[Any, ...]], anonymous: bool = False) -> Proof:
+        def proof(target: Block, keys: Iterable[tuple[Any, ...]], anonymous: bool = False) -> CaseAnalysis:
             def confirms(values: Values) -> bool:
                 if question.search is None:
                     return bool(self.decide(block.goal, values).holds)
-                return Trial(self.subject, target, n, self.models.domain).replays(values)
+                return Trial(self.runner, target, n, self.models.domain).replays(values)
 
-            return Proof(target, keys, question.fixed, n, self.models, self.directions, confirms, anonymous)
+            return CaseAnalysis(
+                target, keys, question.fixed, n, self.models, self.directions, confirms, anonymous
+            )
 
-        plans: list[Proof] = []
+        plans: list[CaseAnalysis] = []
         inner = (v for term in subterms(block.body) if term.op in ("forall", "exists") for v in term.value)
         if self.dim and any(variable.sort is Sort.DISTANCE for variable in inner):
             self.hindrance = "no proof among metrics carries over when quantifiers over distances alternate"
@@ -242,8 +240,8 @@ class Decider:
             plans.append(proof(block, assignments(block.finite, n)))
         return plans
 
-    def _prove(self, question: Question, effort: Effort) -> None:
-        if not effort.paths or self.subject.obstacle is not None:
+    def _prove(self, question: Obligation, effort: Effort) -> None:
+        if not effort.paths or self.runner.obstacle is not None:
             return
         if question.proofs is None:
             question.proofs = self._plans(question)
@@ -272,9 +270,9 @@ class Decider:
                 self._failed.add(attempt)
                 return
             except NotFollowed as obstacle:
-                self.subject.fall_back(obstacle)
+                self.runner.fall_back(obstacle)
                 return
 
 
-def _negated(decision: Decision) -> Decision:
-    return Decision(None if decision.holds is None else not decision.holds, decision.grounds)
+def _negated(decision: Finding) -> Finding:
+    return Finding(None if decision.holds is None else not decision.holds, decision.grounds)

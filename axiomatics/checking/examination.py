@@ -9,22 +9,23 @@ from typing import Any
 
 from axiomatics.axioms.blocks import Block, block_of, universal_blocks
 from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, exists
-from axiomatics.checking.budget import ROUNDS, Clock, Effort, OutOfTime
-from axiomatics.checking.cases import premise
-from axiomatics.checking.deciding import MOST_POINTS, Decider, Decision, Question
-from axiomatics.checking.exporting import Exporter
-from axiomatics.checking.modelling import Models, Unfinished
-from axiomatics.checking.point_shrinking import PointShrinker
-from axiomatics.checking.shrinking import Shrinker, simplest_crash
-from axiomatics.checking.solving import Solver
-from axiomatics.checking.subject import Crash, Subject
-from axiomatics.checking.witnesses import witness_of
+from axiomatics.checking.deciding import MOST_POINTS, Finding, FormulaDecider, Obligation
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, partitions
-from axiomatics.core.results import Result, Verdict, Witness
+from axiomatics.core.results import Result, Witness
 from axiomatics.core.undecorated import Undecorated
+from axiomatics.core.verdicts import Verdict
+from axiomatics.fixed_n.cases import premise
+from axiomatics.fixed_n.exporting import Exporter
+from axiomatics.fixed_n.modelling import Models, Unfinished
+from axiomatics.fixed_n.solving import Portfolio
+from axiomatics.replay.runner import CandidateRunner, Crash
+from axiomatics.replay.witnesses import witness_of
+from axiomatics.search.point_shrinking import PointShrinker
+from axiomatics.search.shrinking import Shrinker, simplest_crash
 from axiomatics.symbolic.paths import NotFollowed
+from axiomatics.system.budget import ROUNDS, Clock, Effort, OutOfTime
 from axiomatics.workers import checkpoint
 
 _SOMEWHERE_DEFINED = block_of(exists(DISTANCE, PARTITION, lambda d, p: Measure().defined(d, p)))
@@ -76,17 +77,17 @@ class Task:
 class _Examination:
     def __init__(self, task: Task) -> None:
         self.task, self.clock = task, Clock(task.timeout)
-        self.subject = Subject(task.candidate)
+        self.runner = CandidateRunner(task.candidate)
         self.exporter = Exporter(
             task.smtlib, f"{task.candidate.name}-{task.axiom.name}-{task.domain}-n{task.n}"
         )
-        solver = Solver(self.clock, self.exporter.query)
-        self.models = Models(self.subject, task.domain.widened, solver, self.clock, ROUNDS[0])
-        self.decider = Decider(self.models, task.n, task.seed, task.dim)
+        solver = Portfolio(self.clock, self.exporter.query)
+        self.models = Models(self.runner, task.domain.widened, solver, self.clock, ROUNDS[0])
+        self.decider = FormulaDecider(self.models, task.n, task.seed, task.dim)
 
     def _result(self, verdict: Verdict, **fields: Any) -> Result:
-        fields["notes"] = (*fields.get("notes", ()), *self.subject.notes)
-        fields["erratic"] = self.subject.erratic
+        fields["notes"] = (*fields.get("notes", ()), *self.runner.notes)
+        fields["erratic"] = self.runner.erratic
         return self.task.result(verdict, seconds=self.clock.spent, cases=self.decider.cases, **fields)
 
     def run(self) -> Result:
@@ -98,7 +99,7 @@ class _Examination:
             return self._unknown(timed_out=True)
         except Crash as crash:
             checkpoint(self._crashed(crash))
-            return self._crashed(simplest_crash(self.subject, crash, self.task.domain))
+            return self._crashed(simplest_crash(self.runner, crash, self.task.domain))
         checkpoint(result)
         self.exporter.obligations(self.task.axiom.formula, self.task.n, self.models)
         return result
@@ -128,22 +129,20 @@ class _Examination:
         return self._unknown(timed_out=False)
 
     def _unknown(self, timed_out: bool) -> Result:
-        subject, cases = self.subject, self.decider.cases
-        if subject.erratic:
+        runner, cases = self.runner, self.decider.cases
+        if runner.erratic:
             cause = (
-                subject.obstacle
-                if subject.obstacle and subject.obstacle.erratic
-                else "is random or keeps state"
+                runner.obstacle if runner.obstacle and runner.obstacle.erratic else "is random or keeps state"
             )
             why = f"The code {cause}, so no answer of it can be relied on"
             advice = "Make it a function of its arguments alone."
-        elif isinstance(subject.candidate, Undecorated):
+        elif isinstance(runner.candidate, Undecorated):
             why = "The code is only run on floats, so no claim about all inputs can be proved of it"
             advice = "Try a larger --n or another --seed, or for a proof write it as a decorated function."
-        elif subject.obstacle is not None:
-            why = f"The code cannot be followed symbolically: it {subject.obstacle}"
+        elif runner.obstacle is not None:
+            why = f"The code cannot be followed symbolically: it {runner.obstacle}"
             advice = "For a proof, use only arithmetic, comparison, min, max and sorting on the distances."
-            if "to a float" in str(subject.obstacle):
+            if "to a float" in str(runner.obstacle):
                 advice = "For a proof, drop float(...) and dtype=float: the distances are numbers already."
         elif timed_out and self.task.n <= MOST_POINTS:
             why = f"The time limit of {self.task.timeout:g} s was reached"
@@ -155,7 +154,7 @@ class _Examination:
             Verdict.UNKNOWN, reason=f"{why}. A search of {cases:,} cases settled nothing. {advice}"
         )
 
-    def _proved(self, decision: Decision) -> Result | None:
+    def _proved(self, decision: Finding) -> Result | None:
         """The result for a true formula, or None if it is too soon to say that it holds of something."""
         applies = [self._applies(question) for question in decision.grounds]
         if not any(applies):
@@ -163,11 +162,11 @@ class _Examination:
             return None if None in applies else self._result(Verdict.NOT_APPLICABLE, reason=reason)
         if not self.models.built and not self.task.dim:
             self._look_for_crashes()
-        if self.subject.erratic:
+        if self.runner.erratic:
             return self._unknown(timed_out=False)
         by_example = all(question.met for question in decision.grounds if question.search)
         notes = self.models.notes
-        if by_example and (self.subject.inexact or any(d.rounded for d in self.decider.examples.values())):
+        if by_example and (self.runner.inexact or any(d.rounded for d in self.decider.examples.values())):
             notes.append("The examples were run in floating point.")
         if self.decider.by_shape:
             notes.append(
@@ -179,7 +178,7 @@ class _Examination:
             Verdict.PROVED, method=_method(decision), notes=tuple(notes), examples=self.decider.examples
         )
 
-    def _applies(self, question: Question) -> bool | None:
+    def _applies(self, question: Obligation) -> bool | None:
         hypothesis = premise(question.block)
         searched = question.search is not None and question.search.applied
         if hypothesis is None or (searched and hypothesis is question.block.hypothesis):
@@ -200,9 +199,9 @@ class _Examination:
                     if self.clock.left > self.clock.limit / 2:
                         models(n, partition, None)
             except NotFollowed as obstacle:
-                self.subject.erratic |= obstacle.erratic
+                self.runner.erratic |= obstacle.erratic
 
-    def _refuted(self, decision: Decision) -> Result:
+    def _refuted(self, decision: Finding) -> Result:
         outright = {block.variables[0] for block in universal_blocks(self.task.axiom.formula)}
         for question in decision.grounds:
             if question.met and question.search and question.block.variables[0] in outright:
@@ -218,7 +217,7 @@ class _Examination:
         witness = Witness(partition=missed[0] if missed else None)
         return self._result(Verdict.REFUTED, method=_method(decision), witness=witness, notes=tuple(notes))
 
-    def _counterexample(self, question: Question) -> Result:
+    def _counterexample(self, question: Obligation) -> Result:
         assert question.search is not None
         trial, method = question.search.trial, "+".join(sorted(question.methods))
         result = self._result(Verdict.REFUTED, method=method, witness=witness_of(trial, question.values))
@@ -235,12 +234,10 @@ class _Examination:
                 result = self._result(
                     Verdict.REFUTED, method=method, witness=witness_of(trial, values), notes=notes
                 )
-        return (
-            self._unknown(timed_out=False) if self.subject.erratic and not trial.replays(values) else result
-        )
+        return self._unknown(timed_out=False) if self.runner.erratic and not trial.replays(values) else result
 
 
-def _method(decision: Decision) -> str:
+def _method(decision: Finding) -> str:
     methods = {method for question in decision.grounds for method in question.methods}
     names = {"search": "examples", "hypothesis": "examples"}
     return "+".join(sorted({names.get(method, method) for method in methods - {"form"}})) or "form"

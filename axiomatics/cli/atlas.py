@@ -26,7 +26,7 @@ from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Block, Paragraph, Report
 
 if TYPE_CHECKING:
-    from axiomatics.checking.atlas import Cell
+    from axiomatics.atlas.cells import Cell
 
 #: More witnesses than this would push the table off the screen.
 _MOST_WITNESSES = 30
@@ -64,12 +64,12 @@ def command(
 
     Results are saved as they come, in .axiomatics-cache, so an interrupted run resumes.
     """
-    from axiomatics.checking.atlas import plan_atlas
-    from axiomatics.checking.resuming import SavedResults
-    from axiomatics.core.files import check_outputs, make_folder, write_atomically
-    from axiomatics.core.saving import result_json
+    from axiomatics.atlas.cells import plan_atlas
+    from axiomatics.atlas.resuming import SavedResults
     from axiomatics.reports.atlas import table_blocks, witness_blocks
     from axiomatics.reports.terminal import progress
+    from axiomatics.system.files import check_outputs, make_folder, write_atomically
+    from axiomatics.system.saving import result_json
 
     sizes, params = parse_range(n, "--n"), parse_params(param)
     pages = {path: _renderer(path) for path in output or ()}
@@ -119,7 +119,7 @@ def _renderer(path: Path) -> Callable[[str, list[Block]], str]:
 
 
 def _on_screen(cells: Sequence["Cell"]) -> list[Block]:
-    from axiomatics.core.results import Verdict
+    from axiomatics.core.verdicts import Verdict
     from axiomatics.reports.atlas import table_blocks, witness_blocks
 
     screen = get_terminal_size().columns if sys.stdout.isatty() else None
@@ -131,8 +131,8 @@ def _on_screen(cells: Sequence["Cell"]) -> list[Block]:
 
 def _save_witnesses(cells: Sequence["Cell"], folder: Path, params: list[str]) -> dict["Cell", Path]:
     """A failure of richness is a proof, with nothing to replay, so it gets no file."""
-    from axiomatics.core.results import Verdict
-    from axiomatics.core.saving import file_name, save_results
+    from axiomatics.core.verdicts import Verdict
+    from axiomatics.system.saving import file_name, save_results
 
     files = {}
     for cell in cells:

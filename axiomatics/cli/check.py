@@ -65,12 +65,13 @@ def command(
     from contextlib import closing
 
     from axiomatics.checking.api import carry_out, plan, rows_of
-    from axiomatics.core.files import make_folder
-    from axiomatics.core.results import Result, Verdict, exit_status
-    from axiomatics.core.saving import file_name, result_json, save_results
+    from axiomatics.core.results import Result
+    from axiomatics.core.verdicts import Verdict, exit_status
     from axiomatics.reports.document import Paragraph
     from axiomatics.reports.results import result_blocks
     from axiomatics.reports.terminal import progress
+    from axiomatics.system.files import make_folder
+    from axiomatics.system.saving import file_name, result_json, save_results
 
     params = parse_params(param)
     sizes = None if n is None else parse_range(n, "--n")

@@ -12,8 +12,8 @@ from axiomatics.reports.document import Figure, Paragraph, Report
 
 def _drawable(path: Path | None) -> Path | None:
     """Refuse a bad name before the long work."""
-    from axiomatics.core.files import check_outputs
     from axiomatics.reports.figures_files import image_kind
+    from axiomatics.system.files import check_outputs
 
     if path is not None:
         image_kind(path)

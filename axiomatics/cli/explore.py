@@ -39,11 +39,11 @@ def command(
 ) -> Report:
     """Can anything satisfy these axioms together? Find the impossibility theorem, or the function."""
     from axiomatics import exploring
-    from axiomatics.core.files import make_folder
-    from axiomatics.core.loading import load_reference
     from axiomatics.exploring.saving import check_target, save_script, script_name
     from axiomatics.reports.exploring import exploration_report, map_report
     from axiomatics.reports.terminal import progress
+    from axiomatics.system.files import make_folder
+    from axiomatics.system.loading import load_reference
 
     names = [
         name.strip() for typed in axioms or () for name in ([typed] if ":" in typed else typed.split(","))

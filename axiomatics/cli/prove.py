@@ -31,10 +31,10 @@ def command(
     json: Json = False,
 ) -> Report:
     """Run proof scripts, and check every step."""
-    from axiomatics.core.files import make_folder
     from axiomatics.logic import prove
     from axiomatics.reports.terminal import progress
     from axiomatics.reports.theorems import report, write_smtlib
+    from axiomatics.system.files import make_folder
 
     sizes = None if n is None else parse_range(n, "--n")
     if smtlib is not None:

@@ -45,13 +45,13 @@ def command(
     """Isolation, cohesion and stability of each cluster of a data set."""
     import pandas
 
-    from axiomatics.core.files import check_outputs, write_atomically
     from axiomatics.data.reading import read_points
     from axiomatics.reports import html
     from axiomatics.reports.stability import stability_blocks
     from axiomatics.reports.stability_export import objects_csv, stability_data
     from axiomatics.reports.terminal import progress
     from axiomatics.stability import assess
+    from axiomatics.system.files import check_outputs, write_atomically
 
     ks = None if k is None else parse_range(k, "--k")
     if report and report.suffix.lower() not in (".html", ".htm"):

@@ -22,14 +22,14 @@ def command(
 
     Exit status: 0 all replay, 1 one does not, 2 bad input.
     """
-    from axiomatics.checking.verify import Status, verify
+    from axiomatics.replay.verify import ReplayStatus, verify
     from axiomatics.reports.document import Items, Span, Style
 
     replays = verify(*files, candidate=candidate, axiom=axiom, better=better)
-    words: dict[Status, tuple[str, Style]] = {
-        Status.REPLAYED: ("replayed", "good"),
-        Status.FAILED: ("does not replay", "bad"),
-        Status.NOTHING: ("nothing to replay", "faint"),
+    words: dict[ReplayStatus, tuple[str, Style]] = {
+        ReplayStatus.REPLAYED: ("replayed", "good"),
+        ReplayStatus.FAILED: ("does not replay", "bad"),
+        ReplayStatus.NOTHING: ("nothing to replay", "faint"),
     }
     lines = [
         [
@@ -45,4 +45,4 @@ def command(
         for r in replays
     ]
     statuses = [replay.status for replay in replays]
-    return Report({"results": data}, [Items(lines)], statuses, int(Status.FAILED in statuses))  # type: ignore[arg-type]
+    return Report({"results": data}, [Items(lines)], statuses, int(ReplayStatus.FAILED in statuses))  # type: ignore[arg-type]

@@ -1,8 +1,7 @@
-"""Verdicts, counterexamples and results."""
+"""Counterexamples and results."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
@@ -10,24 +9,10 @@ from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Coordinates, Placement
+from axiomatics.core.verdicts import Verdict
 
 #: The `format` number of every JSON document.
 FORMAT = 1
-
-
-class Verdict(StrEnum):
-    PROVED = "proved"
-    REFUTED = "refuted"
-    ERROR = "error"
-    UNKNOWN = "unknown"
-    NOT_APPLICABLE = "not-applicable"
-
-
-def exit_status(verdicts: Iterable[Verdict]) -> int:
-    """2 for any error, else 1 for any refutation, else 3 for any unknown, else 0."""
-    seen = set(verdicts)
-    ranked = ((Verdict.ERROR, 2), (Verdict.REFUTED, 1), (Verdict.UNKNOWN, 3))
-    return next((status for verdict, status in ranked if verdict in seen), 0)
 
 
 @dataclass(frozen=True)

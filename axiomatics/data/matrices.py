@@ -15,7 +15,7 @@ from axiomatics.data import numerals
 from axiomatics.data.headers import header_by_name, title_note, usual_width
 from axiomatics.data.reading import read_labels
 from axiomatics.data.sheets import Row, Sheet, load
-from axiomatics.data.tables import Column, Table, tabulate
+from axiomatics.data.tables import Column, DataTable, tabulate
 
 _STRIP = 256
 _ADVICE = "A distance matrix has a number in every cell."
@@ -126,7 +126,7 @@ def _condensed(path: Path, sheet: Sheet, notes: list[str]) -> np.ndarray:
     return distance_matrix(values, lambda i: table.place(i // width, table.columns[i % width]))
 
 
-def _matrix_table(path: Path, sheet: Sheet, labels: Sequence[str]) -> Table:
+def _matrix_table(path: Path, sheet: Sheet, labels: Sequence[str]) -> DataTable:
     """The matrix as columns. Its header may be numbers, so it is told from the data by counting."""
     rows, width = sheet.rows, usual_width(sheet.rows)
     tail = [len(row.cells) for row in rows[-3:]]
@@ -151,7 +151,7 @@ def _is_header(first: Row, below: list[Row], labels: int) -> bool:
     return len(set(numbers)) == len(numbers) == len(below) and all(map(str.isdigit, numbers))
 
 
-def _square(table: Table, labels: Sequence[str]) -> DistanceTable:
+def _square(table: DataTable, labels: Sequence[str]) -> DistanceTable:
     notes, n = list(table.notes), len(table.row_numbers)
     labelled = {name: table.column(name) for name in labels}
     columns = [column for column in table.columns if column not in labelled.values()]

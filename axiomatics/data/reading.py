@@ -11,7 +11,7 @@ import numpy as np
 from axiomatics.core.errors import InputError
 from axiomatics.data import numerals
 from axiomatics.data.headers import is_id_name
-from axiomatics.data.tables import Column, Table, read_table
+from axiomatics.data.tables import Column, DataTable, read_table
 
 _LABEL_NAME = re.compile(
     r"(^|[\s_.-])(label|cluster|class|group|target|species)s?($|[\s_.\d-])", re.IGNORECASE
@@ -83,7 +83,7 @@ def _why_left_out(column: Column) -> str | None:
     return None
 
 
-def _refuse_summary_row(table: Table) -> None:
+def _refuse_summary_row(table: DataTable) -> None:
     for column in table.columns:
         last = str(column.cells[-1])
         if _SUMMARY.fullmatch(last) and column.texts.count(last) == 1:
@@ -93,7 +93,7 @@ def _refuse_summary_row(table: Table) -> None:
             )
 
 
-def _doubts(table: Table, used: list[Column], values: np.ndarray) -> list[str]:
+def _doubts(table: DataTable, used: list[Column], values: np.ndarray) -> list[str]:
     """Warnings about columns that were taken for coordinates but may be ids or labels."""
     doubts = []
     n, first = len(values), values[:, 0]
@@ -113,7 +113,7 @@ def _doubts(table: Table, used: list[Column], values: np.ndarray) -> list[str]:
     return doubts
 
 
-def row_names(table: Table, spare: Sequence[Column]) -> list[str]:
+def row_names(table: DataTable, spare: Sequence[Column]) -> list[str]:
     """The cells of a spare column that tells the rows apart, or else the numbers from 1."""
     for column in spare:
         if is_id_name(column.name) or column is table.columns[0] or column.name.casefold() == "name":
@@ -133,7 +133,7 @@ def _label_key(cell: str) -> str:
     return text.removesuffix(".").casefold() if len(text) > 2 else text
 
 
-def read_labels(table: Table, column: Column, notes: list[str]) -> list[str]:
+def read_labels(table: DataTable, column: Column, notes: list[str]) -> list[str]:
     """One label a row. 1 and 1.0 are the same label, and so are setosa and Setosa."""
     spelt: dict[str, str] = {}
     first: dict[str, str] = {}

@@ -16,12 +16,12 @@ from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.core.candidates import Better, Candidate, Kind
 from axiomatics.core.display import Displayed
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.loading import load_reference
 from axiomatics.core.partitions import Partition
 from axiomatics.data.clustered import Clustered
 from axiomatics.data.matrices import distance_matrix
 from axiomatics.data.measures import FAST_PATHS, AtMost, FastPath, Undefined
 from axiomatics.data.spaces import Euclidean, Space, Tabulated
+from axiomatics.system.loading import load_reference
 from axiomatics.workers import Lost, run_tasks
 
 #: The most points for a user's measure, which gets the whole matrix.

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from axiomatics.core.errors import InputError
-from axiomatics.core.files import read_text
+from axiomatics.system.files import read_text
 
 #: The most cells read from text or a workbook. Each is a Python string for a while.
 MAX_CELLS = 20_000_000

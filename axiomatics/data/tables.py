@@ -30,7 +30,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     path: Path
     columns: list[Column]
     row_numbers: Sequence[int]
@@ -94,7 +94,7 @@ class Table:
         return values
 
 
-def read_table(path: Path, expected: Sequence[str] = ()) -> Table:
+def read_table(path: Path, expected: Sequence[str] = ()) -> DataTable:
     """The columns of a file. Names that are `expected` in the header help to find it."""
     content = load(path)
     if isinstance(content, np.ndarray):
@@ -102,7 +102,7 @@ def read_table(path: Path, expected: Sequence[str] = ()) -> Table:
     return tabulate(path, content, *split(path, content, expected))
 
 
-def tabulate(path: Path, sheet: Sheet, header: Row | None, body: list[Row], notes: list[str]) -> Table:
+def tabulate(path: Path, sheet: Sheet, header: Row | None, body: list[Row], notes: list[str]) -> DataTable:
     """The rows as columns, without those that have neither a name nor a cell."""
     if not body:
         raise InputError(f"{path} has a header but no rows of data")
@@ -114,10 +114,10 @@ def tabulate(path: Path, sheet: Sheet, header: Row | None, body: list[Row], note
         )
         if name or any(cells)
     ]
-    return Table(path, columns, [row.number for row in body], notes, sheet.separator, sheet.decimal)
+    return DataTable(path, columns, [row.number for row in body], notes, sheet.separator, sheet.decimal)
 
 
-def _array_table(path: Path, array: np.ndarray) -> Table:
+def _array_table(path: Path, array: np.ndarray) -> DataTable:
     if array.dtype.names:
         named = [(name, array[name]) for name in array.dtype.names]
     else:
@@ -128,4 +128,4 @@ def _array_table(path: Path, array: np.ndarray) -> Table:
             raise InputError(f"{path}, column '{name}': expected real numbers or text, not {array.dtype}")
         text = cells.dtype.kind in "US"
         columns.append(Column(name, position, cells.astype(str).tolist() if text else cells.astype(float)))
-    return Table(path, columns, range(1, len(array) + 1), [], decimal=".")
+    return DataTable(path, columns, range(1, len(array) + 1), [], decimal=".")

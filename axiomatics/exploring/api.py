@@ -12,7 +12,7 @@ from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.exploring.maps import MOST_AXIOMS, Map, Survey
 from axiomatics.exploring.question import Question
-from axiomatics.exploring.refuting import Failure, Refutation
+from axiomatics.exploring.refuting import Refutation, VainSearch
 from axiomatics.exploring.running import Gap, Results, Runner, Task, search, solve
 from axiomatics.exploring.synthesis import member
 from axiomatics.exploring.witnesses import QUICK, Entrant, entrants, holds, undecided
@@ -35,7 +35,7 @@ class Exploration:
     results: Results = field(default_factory=dict)
     #: What was tried in vain: the search for a proof, each candidate, and members of the family.
     #: If there is a witness, only the user's own candidates that were passed over are kept.
-    failure: Failure = field(default_factory=Failure)
+    failure: VainSearch = field(default_factory=VainSearch)
     tried: dict[str, Results] = field(default_factory=dict)
     proposals: int = 0
 
@@ -116,7 +116,7 @@ def _try(
                 found.refutation = outcome
                 return
             if position < len(ahead):
-                found.failure = outcome or Failure(timed_out=True)
+                found.failure = outcome or VainSearch(timed_out=True)
                 continue
             waiting.remove(position - len(ahead))
             trials[position - len(ahead)][1].update(outcome or {})

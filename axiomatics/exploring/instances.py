@@ -8,9 +8,8 @@ from itertools import product
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, subterms
 from axiomatics.core.partitions import Partition, bell, partitions
-from axiomatics.exploring.openings import Opening, Plan, plan
-from axiomatics.exploring.question import Question
-from axiomatics.exploring.stock import (
+from axiomatics.exploring.cores import Problem
+from axiomatics.exploring.ground_terms import (
     SAMPLES,
     Arbitrary,
     Ladder,
@@ -19,15 +18,16 @@ from axiomatics.exploring.stock import (
     number_thing,
     partition_thing,
 )
-from axiomatics.solvers.cores import Problem
-from axiomatics.solvers.samples import Sampling, Values
+from axiomatics.exploring.openings import Opening, Plan, plan
+from axiomatics.exploring.question import Question
+from axiomatics.exploring.samples import Sampling, Values
 
 MOST_INSTANCES = 30_000
 #: The most partitions that are all taken at once.
 MOST_PARTITIONS = 52
 
 
-class TooMany(Exception):
+class TooManyInstances(Exception):
     """A stage has more instances than are worth trying."""
 
 
@@ -184,7 +184,7 @@ class Instances:
         if (fact := derivation.plan.fact) is not None:
             self.count += 1
             if self.count > MOST_INSTANCES:
-                raise TooMany
+                raise TooManyInstances
             if (formula := self.sampling.reader(fact)(derivation.values())) != "true":
                 self.facts.setdefault(formula, derivation)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Candidate
-from axiomatics.core.results import Verdict
+from axiomatics.core.verdicts import Verdict
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.refuting import Depth, Refutation
 from axiomatics.exploring.running import Gap, Results, Runner, search, solve

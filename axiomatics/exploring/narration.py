@@ -9,11 +9,11 @@ from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import Sort, Term, subterms
 from axiomatics.core.distances import edges
 from axiomatics.core.partitions import Partition
+from axiomatics.exploring.ground_terms import Thing
 from axiomatics.exploring.instances import Derivation, Instances
 from axiomatics.exploring.question import mentions_k
+from axiomatics.exploring.samples import given_partition, same_partition
 from axiomatics.exploring.scripts import WORDS, Script
-from axiomatics.exploring.stock import Thing
-from axiomatics.solvers.samples import given_partition, same_partition
 
 
 @dataclass(frozen=True)

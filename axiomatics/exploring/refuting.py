@@ -9,12 +9,12 @@ from time import monotonic
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError
-from axiomatics.exploring.instances import Instances, Stage, TooMany, stages
+from axiomatics.exploring.cores import GaveUp
+from axiomatics.exploring.instances import Instances, Stage, TooManyInstances, stages
 from axiomatics.exploring.narration import narrate
 from axiomatics.exploring.question import Question, defined_somewhere
-from axiomatics.logic.kernel import StepFailed
+from axiomatics.kernel.rules import StepFailed
 from axiomatics.logic.proof import Step
-from axiomatics.solvers.cores import GaveUp
 from axiomatics.workers import checkpoint
 
 
@@ -35,7 +35,7 @@ class Refutation:
 
 
 @dataclass
-class Failure:
+class VainSearch:
     """What a search tried in vain."""
 
     stages: int = 0
@@ -66,7 +66,7 @@ def refute(
     minimise: bool = True,
     depth: Depth = Depth.FULL,
     patience: float = inf,
-) -> Refutation | Failure:
+) -> Refutation | VainSearch:
     """A proof that the axioms cannot hold together, cut down to those that it cannot do without.
 
     No new stage is begun after `patience` seconds, nor after the question's timeout once there is a proof.
@@ -76,8 +76,8 @@ def refute(
 
     def search(
         places: Sequence[int], deadline: float, first: bool = False
-    ) -> tuple[Refutation | Failure, list[int]]:
-        tried = Failure()
+    ) -> tuple[Refutation | VainSearch, list[int]]:
+        tried = VainSearch()
         for stage in planned:
             if monotonic() > deadline:
                 return replace(tried, timed_out=True), []
@@ -91,7 +91,7 @@ def refute(
                     own = tuple(place for place in used if place < len(axioms))
                     checked = script.check(question)
                     return Refutation(own, len(own) < len(used), len(core), script.lines, *checked), used
-            except (TooMany, GaveUp):
+            except (TooManyInstances, GaveUp):
                 tried.unfinished += 1
             except (StepFailed, InputError):
                 tried.rejected += 1
@@ -101,7 +101,7 @@ def refute(
         return tried, []
 
     found, used = search(range(len(everything)), monotonic() + patience, first=True)
-    if isinstance(found, Failure) or not minimise:
+    if isinstance(found, VainSearch) or not minimise:
         return found
     deadline = monotonic() + question.timeout
     for spare in used[::-1]:

@@ -11,7 +11,7 @@ from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.results import Result
 from axiomatics.exploring.question import Question
-from axiomatics.exploring.refuting import Depth, Failure, Refutation, refute
+from axiomatics.exploring.refuting import Depth, Refutation, VainSearch, refute
 from axiomatics.exploring.synthesis import Synthesis, synthesise
 from axiomatics.exploring.witnesses import Entrant, examine
 from axiomatics.workers import Lost, run_tasks
@@ -35,11 +35,11 @@ def search(
     minimise: bool = True,
     depth: Depth = Depth.FULL,
     patience: float = inf,
-) -> Refutation | Failure:
+) -> Refutation | VainSearch:
     outcome = _within(question.search_limit, partial(refute, axioms, question, minimise, depth, patience))
     if not isinstance(outcome, Lost):
         return outcome
-    last = outcome.last or Failure()
+    last = outcome.last or VainSearch()
     return last if isinstance(last, Refutation) else replace(last, timed_out=True)
 
 

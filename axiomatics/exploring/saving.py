@@ -6,10 +6,10 @@ from pathlib import Path
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.errors import InputError
-from axiomatics.core.files import check_outputs, file_stem, read_text, write_atomically
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.refuting import Refutation
 from axiomatics.exploring.scripts import HEADER, script_text
+from axiomatics.system.files import check_outputs, file_stem, read_text, write_atomically
 
 
 def listed(axioms: Sequence[Axiom]) -> str:

@@ -17,12 +17,13 @@ from axiomatics.catalog.terms import across
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.partitions import Partition, partitions
-from axiomatics.core.results import Result, Verdict, Witness
+from axiomatics.core.results import Result, Witness
+from axiomatics.core.verdicts import Verdict
 from axiomatics.exploring import families
+from axiomatics.exploring.cores import GaveUp, Problem
 from axiomatics.exploring.question import Question
+from axiomatics.exploring.samples import Matrix, Quantity, Sampling, given_partition, symmetric
 from axiomatics.exploring.witnesses import Entrant, examine, holds, with_k
-from axiomatics.solvers.cores import GaveUp, Problem
-from axiomatics.solvers.samples import Matrix, Quantity, Sampling, given_partition, symmetric
 from axiomatics.solvers.signature import both, either, equal, negation, number, plus
 from axiomatics.workers import checkpoint
 

@@ -10,7 +10,8 @@ from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.checking.api import check
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.errors import InputError
-from axiomatics.core.results import Result, Verdict
+from axiomatics.core.results import Result
+from axiomatics.core.verdicts import Verdict
 from axiomatics.exploring.question import Question, mentions_k
 
 #: Seconds for each result in the first round, which leaves the slow candidates for later.

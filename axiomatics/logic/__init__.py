@@ -1,10 +1,6 @@
-"""The proof kernel, the steps in which proofs are written, and antichains."""
+"""The steps in which proofs are written, proof scripts, and antichains."""
 
-from axiomatics.logic.kernel import Kernel, Setting, StepFailed, Theorem
-from axiomatics.logic.proof import Proof
-from axiomatics.logic.references import named_axiom
-from axiomatics.logic.scripts import prove, theorem
-from axiomatics.logic.words import (
+from axiomatics.kernel.proof_terms import (
     FALSE,
     Symbol,
     about,
@@ -21,6 +17,10 @@ from axiomatics.logic.words import (
     satisfies,
     stated,
 )
+from axiomatics.kernel.rules import Kernel, Setting, StepFailed, Theorem
+from axiomatics.logic.proof import Proof
+from axiomatics.logic.references import named_axiom
+from axiomatics.logic.scripts import prove, theorem
 
 __all__ = [
     "FALSE", "Kernel", "Proof", "Setting", "StepFailed", "Symbol", "Theorem", "about", "all_of", "cases", "f",

@@ -6,7 +6,7 @@ import sympy
 
 from axiomatics.axioms.language import implies
 from axiomatics.axioms.terms import NUMBERS, Sort, Term, structure
-from axiomatics.logic.words import all_of
+from axiomatics.kernel.proof_terms import all_of
 
 _OPERATORS = {"add": sympy.Add, "mul": sympy.Mul, "sub": lambda x, y: x - y}
 

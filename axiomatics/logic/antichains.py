@@ -83,7 +83,7 @@ class Antichains:
         return (self._order.maximal_antichains if self.maximal else self._order.antichains)(self._free)
 
     def _largest(self) -> Iterator[tuple[int, ...]]:
-        from axiomatics.solvers.transversals import transversal_antichains
+        from axiomatics.logic.transversals import transversal_antichains
 
         refines = self._order.refines
 

@@ -8,10 +8,11 @@ from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
-from axiomatics.core.results import Result, Verdict
-from axiomatics.logic.kernel import Setting, StepFailed
-from axiomatics.logic.words import about, f, literal, m, satisfies, term_of, title
-from axiomatics.solvers.deciding import Decision
+from axiomatics.core.results import Result
+from axiomatics.core.verdicts import Verdict
+from axiomatics.kernel.deciding import Decision
+from axiomatics.kernel.proof_terms import about, f, literal, m, satisfies, term_of, title
+from axiomatics.kernel.rules import Setting, StepFailed
 
 
 def _fail(claim: Term, verdict: Verdict, reason: str) -> NoReturn:
@@ -49,18 +50,18 @@ def _witness(result: Result) -> str:
 
 def _exactly(candidate: Candidate, d: Distances, partition: Partition | None) -> Any:
     """The output or score. One that was rounded, or may differ next time, is no fact."""
-    from axiomatics.checking.subject import Call, Crash, Subject, Unsure
+    from axiomatics.replay.runner import Call, CandidateRunner, Crash, Unsure
 
-    subject = Subject(candidate)
+    runner = CandidateRunner(candidate)
     try:
-        outcome = subject.outcome(Call(d, partition))
+        outcome = runner.outcome(Call(d, partition))
     except Crash as crash:
         raise InputError(f"on {d}, {title(candidate)} {crash}") from None
     except Unsure:
         raise InputError(f"{title(candidate)} takes only floats, and {d} is not exact in them") from None
-    if subject.erratic:
+    if runner.erratic:
         raise InputError(f"{title(candidate)} is random or keeps state, so a replay of it shows nothing")
-    if subject.inexact and partition is not None:
+    if runner.inexact and partition is not None:
         raise InputError(f"{title(candidate)} rounds its score, so the exact value is not known. Use fails.")
     return outcome
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition
-from axiomatics.core.results import Verdict
-from axiomatics.logic.kernel import Setting
+from axiomatics.core.verdicts import Verdict
+from axiomatics.kernel.rules import Setting
 from axiomatics.logic.proof import Step
 
 if TYPE_CHECKING:

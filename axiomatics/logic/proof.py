@@ -10,11 +10,11 @@ from axiomatics.axioms.terms import Sort, Term, expect
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
+from axiomatics.kernel.proof_terms import all_of, greatest, least, written
+from axiomatics.kernel.rules import Kernel, Setting, Source, Theorem
 from axiomatics.logic import evidence
-from axiomatics.logic.kernel import Kernel, Setting, Source, Theorem
 from axiomatics.logic.references import caller, named_axiom, named_candidate
 from axiomatics.logic.sites import Site, existential_sites, universal_sites
-from axiomatics.logic.words import all_of, greatest, least, written
 from axiomatics.solvers.backends import Solver
 
 #: Above this n a definition is checked for any number of points, rather than for each triple of them.

@@ -7,7 +7,7 @@ from pathlib import Path
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import BUILT_IN, find_axiom
 from axiomatics.core.candidates import Candidate, Kind
-from axiomatics.core.loading import load_reference
+from axiomatics.system.loading import load_reference
 
 
 def caller() -> tuple[Path, int]:

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.loading import load_file
-from axiomatics.core.results import Verdict
-from axiomatics.logic.kernel import Setting, Source, StepFailed, Theorem
+from axiomatics.core.verdicts import Verdict
+from axiomatics.kernel.proof_terms import free_variables, written
+from axiomatics.kernel.rules import Setting, Source, StepFailed, Theorem
 from axiomatics.logic.outcomes import Failure, Run, ScriptResult, ScriptResults, TheoremResult
 from axiomatics.logic.proof import Proof, Step
-from axiomatics.logic.words import free_variables, written
 from axiomatics.solvers.backends import Solver, start
+from axiomatics.system.loading import load_file
 from axiomatics.workers import Lost, checkpoint, run_tasks
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from markdown_it.tree import SyntaxTreeNode
 
 from axiomatics.notes.macros import split_definitions
 from axiomatics.notes.mathml import mathml
-from axiomatics.notes.setting import RECORD_HEADING, TreeSetter, words
 from axiomatics.notes.source import Command, line_of, located
+from axiomatics.notes.typesetting import RECORD_HEADING, TreeSetter, words
 from axiomatics.reports import html
 from axiomatics.reports.document import Block, Heading
 from axiomatics.reports.links import address, anchor

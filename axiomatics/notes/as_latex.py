@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from markdown_it.tree import SyntaxTreeNode
 
 from axiomatics.notes.macros import split_definitions
-from axiomatics.notes.setting import RECORD_HEADING, TreeSetter, words
 from axiomatics.notes.source import Command, line_of, located
+from axiomatics.notes.typesetting import RECORD_HEADING, TreeSetter, words
 from axiomatics.reports import latex
 from axiomatics.reports.document import Block
-from axiomatics.reports.latex_tables import Cell, tabulate
+from axiomatics.reports.latex_tables import TypesetCell, tabulate
 from axiomatics.reports.latex_text import escape, formula
 
 _SECTIONS = (r"\section", r"\subsection", r"\subsubsection", r"\paragraph")
@@ -91,7 +91,7 @@ class LatexSetter(TreeSetter):
     def _table(self, table: SyntaxTreeNode) -> str:
         rows = [row.children for part in table.children for row in part.children]
         align = "".join(str(cell.attrs.get("style", ":l")).partition(":")[2][0] for cell in rows[0])
-        header, *body = ([Cell(self._inside(cell), words(cell)) for cell in row] for row in rows)
+        header, *body = ([TypesetCell(self._inside(cell), words(cell)) for cell in row] for row in rows)
         return tabulate(header, body, align)
 
     def _footnote(self, mark: SyntaxTreeNode) -> str:

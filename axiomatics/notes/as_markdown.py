@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 from markdown_it.tree import SyntaxTreeNode
 
-from axiomatics.notes.setting import RECORD_HEADING, Setter
 from axiomatics.notes.source import Command, line_of
+from axiomatics.notes.typesetting import RECORD_HEADING, Setter
 from axiomatics.reports import markdown
 from axiomatics.reports.document import Block, Heading
 

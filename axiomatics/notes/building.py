@@ -8,18 +8,18 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from axiomatics.core.cache import Cache
 from axiomatics.core.errors import InputError
-from axiomatics.core.files import check_outputs, write_atomically
 from axiomatics.notes.as_html import HtmlSetter
 from axiomatics.notes.as_latex import LatexSetter
 from axiomatics.notes.as_markdown import MarkdownSetter
 from axiomatics.notes.commands import seed_of
 from axiomatics.notes.record import record
 from axiomatics.notes.running import Outcome, run_block, scripts_for
-from axiomatics.notes.setting import Setter
-from axiomatics.notes.source import Command, Note, Script, located, read_note
+from axiomatics.notes.source import Command, Note, PythonBlock, located, read_note
+from axiomatics.notes.typesetting import Setter
 from axiomatics.reports.document import Block
+from axiomatics.system.cache import Cache
+from axiomatics.system.files import check_outputs, write_atomically
 
 _SETTERS: dict[str, type[Setter]] = {".html": HtmlSetter, ".md": MarkdownSetter, ".tex": LatexSetter}
 
@@ -28,7 +28,7 @@ _SETTERS: dict[str, type[Setter]] = {".html": HtmlSetter, ".md": MarkdownSetter,
 class Checked:
     """A block that has run, or whose outcome was in the cache."""
 
-    step: Command | Script
+    step: Command | PythonBlock
     outcome: Outcome
     cached: bool
     #: Why the block stops the build, and what it reported.
@@ -86,7 +86,7 @@ def _setter(path: Path, output: Path) -> type[Setter]:
 
 
 def _check(
-    note: Note, step: Command | Script, cache: Cache, fresh: bool, tick: Callable[[], None]
+    note: Note, step: Command | PythonBlock, cache: Cache, fresh: bool, tick: Callable[[], None]
 ) -> Checked:
     # The key holds no line number and no claim, so that editing the prose or a claim reruns nothing.
     asked = (
@@ -105,8 +105,8 @@ def _check(
     return Checked(step, run.outcome, False, _objection(step, run.outcome), tuple(run.evidence))
 
 
-def _objection(step: Command | Script, outcome: Outcome) -> str | None:
-    if isinstance(step, Script):
+def _objection(step: Command | PythonBlock, outcome: Outcome) -> str | None:
+    if isinstance(step, PythonBlock):
         return None
     if step.claim and (objection := step.claim.objection(outcome.verdicts, outcome.data)):
         return f"the note claims {step.claim}, but {objection}"

@@ -9,7 +9,7 @@ from typing import Any
 
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.numbers import exact
-from axiomatics.core.results import Verdict
+from axiomatics.core.verdicts import Verdict
 
 VERDICTS = (*(verdict.value for verdict in Verdict), "possible", "impossible", "replayed")
 

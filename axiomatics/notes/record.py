@@ -10,7 +10,7 @@ from pathlib import Path
 from axiomatics import __version__
 from axiomatics.notes.commands import seed_of
 from axiomatics.notes.running import Outcome
-from axiomatics.notes.source import Command, Note, Script
+from axiomatics.notes.source import Command, Note, PythonBlock
 from axiomatics.reports.document import Block, Items, Paragraph, Span, Table, Text
 
 #: The libraries that can affect a result.
@@ -26,7 +26,7 @@ def record(note: Note, outcomes: Mapping[int, Outcome], output: Path) -> list[Bl
     how: Text = ["In the note's folder, run ", Span(command, "code"), f". This build used {_versions()}."]
     blocks: list[Block] = [Paragraph(how)]
     if commands := [step for step in note.steps.values() if isinstance(step, Command)]:
-        scripted = any(isinstance(step, Script) for step in note.steps.values())
+        scripted = any(isinstance(step, PythonBlock) for step in note.steps.values())
         lead = "These are its commands."
         lead += " Outside the note, a name from its Python is written file.py:name." * scripted
         blocks += [Paragraph(lead), Items(list(map(_entry, commands)))]

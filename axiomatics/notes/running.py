@@ -14,14 +14,14 @@ from typing import Any
 
 import axiomatics
 from axiomatics.cli import app
-from axiomatics.core.cache import Stamps, Watch, stamp
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.loading import load_source
 from axiomatics.notes.commands import resolved, uncached
-from axiomatics.notes.source import Command, Note, NoteError, Script
+from axiomatics.notes.source import Command, Note, NoteError, PythonBlock
 from axiomatics.reports import html, latex, markdown
 from axiomatics.reports.document import Block, Figure, Items, Report, Table
 from axiomatics.reports.figures_files import Attachments
+from axiomatics.system.cache import Stamps, Watch, stamp
+from axiomatics.system.loading import load_source
 from axiomatics.workers import Lost, run_tasks
 
 #: Seconds that a note's Python may take. Commands keep their own limits.
@@ -48,7 +48,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Run:
+class BlockRun:
     outcome: Outcome
     evidence: list[Block] = field(default_factory=list)
     files: Stamps | None = None
@@ -60,15 +60,17 @@ class _Failure:
     cause: str
 
 
-def scripts_for(note: Note, step: Command | Script) -> list[Script]:
-    return [other for other in note.steps.values() if isinstance(other, Script) and other.line <= step.line]
+def scripts_for(note: Note, step: Command | PythonBlock) -> list[PythonBlock]:
+    return [
+        other for other in note.steps.values() if isinstance(other, PythonBlock) and other.line <= step.line
+    ]
 
 
-def run_block(note: Note, step: Command | Script, tick: Callable[[], None]) -> Run:
+def run_block(note: Note, step: Command | PythonBlock, tick: Callable[[], None]) -> BlockRun:
     # Nearly every block needs these, and a fork inherits them for nothing.
     for module in ("matplotlib.figure", "matplotlib.backends.backend_pdf", "axiomatics.catalog"):
         import_module(module)
-    limit = SCRIPT_LIMIT if isinstance(step, Script) else None
+    limit = SCRIPT_LIMIT if isinstance(step, PythonBlock) else None
     [(_, run)] = run_tasks([partial(_attempt, note, step)], limit=limit, jobs=1, tick=tick)
     if isinstance(run, Lost):
         cause = f"was still running after {SCRIPT_LIMIT:g} s" if run.timed_out else "ended its own process"
@@ -78,7 +80,7 @@ def run_block(note: Note, step: Command | Script, tick: Callable[[], None]) -> R
     return run
 
 
-def _attempt(note: Note, step: Command | Script) -> Run | _Failure:
+def _attempt(note: Note, step: Command | PythonBlock) -> BlockRun | _Failure:
     path = note.path.resolve()
     try:
         return _run(path, scripts_for(note, step), step)
@@ -96,14 +98,14 @@ def _source_name(path: Path) -> str:
     return f"{path.name} (Python)"
 
 
-def _run(path: Path, scripts: Sequence[Script], step: Command | Script) -> Run:
+def _run(path: Path, scripts: Sequence[PythonBlock], step: Command | PythonBlock) -> BlockRun:
     os.chdir(path.parent)
     sys.path.append(str(path.parent))
     # Python would take a module's bytecode as current after an edit of the same length within a second.
     sys.dont_write_bytecode = True
     watch = Watch()
     namespace = _load(path, scripts)
-    if isinstance(step, Script):
+    if isinstance(step, PythonBlock):
         report = Report({}, [_figure(namespace, step.figure, step.caption)] if step.figure else [])
     else:
         given = app.run(uncached(resolved(step.arguments, _references(namespace))))
@@ -130,10 +132,10 @@ def _run(path: Path, scripts: Sequence[Script], step: Command | Script) -> Run:
         json.loads(json.dumps({k: v for k, v in report.data.items() if not isinstance(v, Iterator)})),
         {relative: stamp(name) or "" for relative, name in sorted(own.items())},
     )
-    return Run(outcome, evidence, files)
+    return BlockRun(outcome, evidence, files)
 
 
-def _load(path: Path, scripts: Sequence[Script]) -> dict[str, Any]:
+def _load(path: Path, scripts: Sequence[PythonBlock]) -> dict[str, Any]:
     """Run the Python blocks as one module, in which each line has its number in the note."""
     source = ""
     for script in scripts:
@@ -173,7 +175,7 @@ def _gathered(report: Report) -> list[Block]:
     return blocks
 
 
-def _is_authors(file: Path, folder: Path, step: Command | Script) -> bool:
+def _is_authors(file: Path, folder: Path, step: Command | PythonBlock) -> bool:
     """Whether the command names the file, or it lies with the note and is no part of an installation."""
     words = step.arguments if isinstance(step, Command) else ()
     named = {os.path.abspath(part) for word in words for part in (word, word.rpartition(":")[0])}

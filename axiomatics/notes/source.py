@@ -16,8 +16,8 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.files import read_text
 from axiomatics.notes.claims import Claim
+from axiomatics.system.files import read_text
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Script:
+class PythonBlock:
     """A `python` block."""
 
     line: int
@@ -53,7 +53,7 @@ class Note:
     text: str
     tree: SyntaxTreeNode
     #: The blocks that run, by the line of their opening fence, in order.
-    steps: dict[int, Command | Script]
+    steps: dict[int, Command | PythonBlock]
 
     @property
     def heading(self) -> SyntaxTreeNode | None:
@@ -104,7 +104,7 @@ def read_note(path: Path) -> Note:
     for node in tree.walk():
         if node.type == "math_inline" and node.token:  # GitHub's own spelling is $`x`$.
             node.token.content = node.content.strip("`")
-    steps: dict[int, Command | Script] = {}
+    steps: dict[int, Command | PythonBlock] = {}
     fenced: set[int] = set()
     for node in sorted((n for n in tree.walk() if n.type in ("fence", "html_block")), key=line_of):
         fenced.update(range(*node.map or (0, 0)))
@@ -141,7 +141,7 @@ def _parser() -> MarkdownIt:
     return parser.use(amsmath_plugin).use(footnote_plugin).use(front_matter_plugin)
 
 
-def _step(fence: SyntaxTreeNode) -> Command | Script | None:
+def _step(fence: SyntaxTreeNode) -> Command | PythonBlock | None:
     line, lines = line_of(fence), fence.content.removesuffix("\n").split("\n") if fence.content else []
     for offset, inner in enumerate(lines, 1):
         if re.match(rf" {{0,3}}{fence.markup}+\s*[{{\w]", inner):
@@ -188,14 +188,14 @@ def _arguments(lines: list[str]) -> tuple[str, ...]:
     return tuple(_words(re.sub(r"^(\$\s+)?axiomatics\s+", "", commands[0])))
 
 
-def _script(line: int, code: str, settings: dict[str, str]) -> Script | None:
+def _script(line: int, code: str, settings: dict[str, str]) -> PythonBlock | None:
     known = ("run", "show", "figure", "caption")
     if stray := [name for name in settings if name not in known]:
         raise unknown_name("setting of a Python block", stray[0], known)
     shown = _yes(settings, "show")
     if not _yes(settings, "run"):
         return None
-    return Script(line, code, shown, settings.get("figure"), settings.get("caption", ""))
+    return PythonBlock(line, code, shown, settings.get("figure"), settings.get("caption", ""))
 
 
 def _yes(settings: dict[str, str], name: str) -> bool:

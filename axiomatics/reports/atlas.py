@@ -5,11 +5,12 @@ from itertools import groupby
 from textwrap import fill
 from typing import TypeVar
 
-from axiomatics.checking.atlas import Cell
+from axiomatics.atlas.cells import Cell
 from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.points import Placement
-from axiomatics.core.results import Result, Verdict
+from axiomatics.core.results import Result
+from axiomatics.core.verdicts import Verdict
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Style, Table, Text, spans
 from axiomatics.reports.links import anchor
 from axiomatics.reports.results import evidence, scope, title

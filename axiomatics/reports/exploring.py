@@ -8,12 +8,12 @@ from typing import Any
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
-from axiomatics.core.results import Result, Verdict
-from axiomatics.core.saving import result_json, to_json
+from axiomatics.core.results import Result
+from axiomatics.core.verdicts import Verdict
 from axiomatics.exploring.api import Exploration
 from axiomatics.exploring.maps import Map
 from axiomatics.exploring.question import Question, mentions_k
-from axiomatics.exploring.refuting import Failure, Refutation
+from axiomatics.exploring.refuting import Refutation, VainSearch
 from axiomatics.exploring.saving import listed, statement
 from axiomatics.exploring.witnesses import Entrant, holds
 from axiomatics.reports.document import (
@@ -28,6 +28,7 @@ from axiomatics.reports.document import (
     verdict_span,
 )
 from axiomatics.reports.theorems import step_list
+from axiomatics.system.saving import result_json, to_json
 
 
 def _names(axioms: Sequence[Axiom]) -> list[str]:
@@ -137,7 +138,7 @@ def _obstacle(axioms: Sequence[Axiom], row: dict[int, Result]) -> str:
     return f"{failed.axiom}: {failed.verdict}" + f" ({failed.reason})" * (failed.verdict is Verdict.ERROR)
 
 
-def _searched(failure: Failure) -> str:
+def _searched(failure: VainSearch) -> str:
     text = f"No contradiction was proved from {_counted(failure.instances, 'instance')} of the axioms"
     text += f", in {_counted(failure.stages, 'stage')}."
     if failure.unfinished:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from axiomatics.core.errors import InputError
-from axiomatics.core.files import write_atomically
 from axiomatics.reports.document import Figure
+from axiomatics.system.files import write_atomically
 
 # Without dates, the same figure is the same file.
 _METADATA: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, spans
 from axiomatics.reports.figures_files import Attachments, image
-from axiomatics.reports.latex_tables import Cell, tabulate
+from axiomatics.reports.latex_tables import TypesetCell, tabulate
 from axiomatics.reports.latex_text import escape
 from axiomatics.reports.links import address, anchor, plain
 
@@ -103,8 +103,8 @@ def _block(block: Block, attachments: Attachments | None) -> str:
     )
 
 
-def _cells(row: Sequence[Text]) -> list[Cell]:
-    return [Cell(_text(cell), plain(cell)) for cell in row]
+def _cells(row: Sequence[Text]) -> list[TypesetCell]:
+    return [TypesetCell(_text(cell), plain(cell)) for cell in row]
 
 
 def _text(text: Text) -> str:

@@ -16,14 +16,14 @@ _ROWS = 16
 _SIDES = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
 
 
-class Cell(NamedTuple):
+class TypesetCell(NamedTuple):
     markup: str
     #: What the reader sees, from which the width is judged.
     text: str
 
 
 class _Column(NamedTuple):
-    cells: Sequence[Cell]
+    cells: Sequence[TypesetCell]
     side: str
 
     @property
@@ -38,15 +38,15 @@ class _Column(NamedTuple):
         return min(max(words + short) + 1, _LINE // 2)
 
     def turned(self) -> "_Column":
-        heading = Cell(rf"\rotatebox{{90}}{{{self.cells[0].markup}}}", "")
+        heading = TypesetCell(rf"\rotatebox{{90}}{{{self.cells[0].markup}}}", "")
         return _Column([heading, *self.cells[1:]], self.side)
 
 
 def tabulate(
-    header: Sequence[Cell], rows: Sequence[Sequence[Cell]], align: str = "", caption: str = ""
+    header: Sequence[TypesetCell], rows: Sequence[Sequence[TypesetCell]], align: str = "", caption: str = ""
 ) -> str:
     """A table in the booktabs style, under a caption that is LaTeX already."""
-    padded = [[*row, *[Cell("", "")] * (len(header) - len(row))] for row in rows]
+    padded = [[*row, *[TypesetCell("", "")] * (len(header) - len(row))] for row in rows]
     first, *others = map(_Column, zip(header, *padded), align.ljust(len(header), "l"))
     if _spare([first, *others]) < 0:
         others = [column.turned() if len(column.cells[0].text) > 3 else column for column in others]

@@ -3,8 +3,8 @@
 from axiomatics.axioms.registry import BUILT_IN, DEFAULTS
 from axiomatics.catalog import CATALOG
 from axiomatics.core.candidates import Candidate, Kind
-from axiomatics.core.saving import to_json
 from axiomatics.reports.document import Block, Heading, Report, Span, Table
+from axiomatics.system.saving import to_json
 
 
 def _settings(entry: Candidate) -> str:

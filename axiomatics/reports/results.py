@@ -8,7 +8,8 @@ from typing import Any
 
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.points import Coordinates, Placement
-from axiomatics.core.results import Result, Verdict, Witness
+from axiomatics.core.results import Result, Witness
+from axiomatics.core.verdicts import Verdict
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, verdict_span
 from axiomatics.reports.figures_witness import witness_figure
 

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from axiomatics.core.distances import Distances, Domain
-from axiomatics.core.files import write_atomically
 from axiomatics.core.partitions import Partition
-from axiomatics.core.results import Verdict, exit_status
-from axiomatics.logic.kernel import Setting
+from axiomatics.core.verdicts import Verdict, exit_status
+from axiomatics.kernel.rules import Setting
 from axiomatics.logic.outcomes import Failure, Run, Scope, ScriptResult, TheoremResult
 from axiomatics.logic.proof import Step
 from axiomatics.reports.document import (
@@ -22,6 +21,7 @@ from axiomatics.reports.document import (
     Text,
     verdict_span,
 )
+from axiomatics.system.files import write_atomically
 
 
 def report(results: Sequence[ScriptResult], steps: bool) -> Report:

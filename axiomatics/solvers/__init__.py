@@ -1,1 +1,1 @@
-"""The only home of z3, cvc5 and SMT-LIB."""
+"""The ways into z3 and cvc5, and the SMT-LIB that they are given."""

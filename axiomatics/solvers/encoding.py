@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from axiomatics.symbolic import graph
-from axiomatics.symbolic.graph import HALF, Node
-from axiomatics.symbolic.signs import NEGATIVE, POSITIVE, ZERO
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import HALF, Node
+from axiomatics.expressions.signs import NEGATIVE, POSITIVE, ZERO
 
 _OPERATORS = {"add": "+", "mul": "*", "lt": "<", "le": "<=", "eq": "="}
 _SIGNS = {

@@ -7,9 +7,9 @@ from typing import Literal
 
 import z3
 
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import Node
 from axiomatics.solvers.encoding import encode, name_of
-from axiomatics.symbolic import graph
-from axiomatics.symbolic.graph import Node
 
 Engine = Literal["smt", "nlsat", "quantified"]
 

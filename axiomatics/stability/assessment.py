@@ -16,8 +16,8 @@ from axiomatics.stability.plan import MOST_CLUSTERS, Repeats, cluster_counts, di
 from axiomatics.stability.regions import Region, null_region
 from axiomatics.stability.results import Assessment, PartitionStability
 from axiomatics.stability.sampling import NOISE, sample_size
-from axiomatics.stability.schedule import Schedule, Step
-from axiomatics.stability.trial import FEWEST_SAMPLES, Trial
+from axiomatics.stability.schedule import FitStep, Schedule
+from axiomatics.stability.trial import FEWEST_SAMPLES, StabilityTrial
 
 
 def assess(
@@ -102,7 +102,7 @@ class _Study:
             {m for k in ks for m in (k - 1, k, k + 1) if 1 < m <= distinct}
         ) or [None]
         self._labels: dict[int | None, np.ndarray] = {}
-        self._trials: list[Trial] = []
+        self._trials: list[StabilityTrial] = []
 
     def _expect(self, samples: Sequence[int]) -> None:
         repeats, ks = self._repeats, len(samples)
@@ -113,22 +113,22 @@ class _Study:
 
     def partition(self, precision: float) -> None:
         self._expect([self._repeats.samples or FEWEST_SAMPLES] * len(self._ks))
-        steps = [Step(partial(self._experiment.partition, k), 1) for k in self._fitted]
+        steps = [FitStep(partial(self._experiment.partition, k), 1) for k in self._fitted]
         self._labels = dict(zip(self._fitted, list(self._schedule.run("data", steps))))
         for k in self._ks:
             _require_samples(self._experiment, k, self._labels[k])
-            self._trials.append(Trial(k, self._labels[k], self._repeats.samples, precision))
+            self._trials.append(StabilityTrial(k, self._labels[k], self._repeats.samples, precision))
 
     def draw_references(self) -> None:
         work = [(trial, index) for index in range(self._repeats.references) for trial in self._trials]
-        steps = [Step(partial(self._experiment.reference_squares, t.k, index), 1) for t, index in work]
+        steps = [FitStep(partial(self._experiment.reference_squares, t.k, index), 1) for t, index in work]
         for squares, (trial, _) in zip(self._schedule.run("uniform", steps), work):
             trial.references.append(squares)
 
     def resample(self) -> None:
         experiment = self._experiment
         while work := [(t, b) for t in self._trials for b in experiment.batches(t.samples, t.next_stop())]:
-            steps = [Step(partial(experiment.resample, t.k, t.labels, b), len(b)) for t, b in work]
+            steps = [FitStep(partial(experiment.resample, t.k, t.labels, b), len(b)) for t, b in work]
             for resampled, (trial, _) in zip(self._schedule.run("data", steps), work):
                 trial.add_samples(resampled)
             self._expect([trial.projected_samples() for trial in self._trials])
@@ -136,14 +136,16 @@ class _Study:
     def compare_pairs(self) -> None:
         experiment = self._experiment
         work = [(trial, b) for trial in self._trials for b in experiment.batches(0, self._repeats.pairs)]
-        steps = [Step(partial(experiment.similarities, t.k, t.labels, b), 2 * len(b)) for t, b in work]
+        steps = [FitStep(partial(experiment.similarities, t.k, t.labels, b), 2 * len(b)) for t, b in work]
         for similarities, (trial, _) in zip(self._schedule.run("data", steps), work):
             trial.similarities.extend(similarities)
 
     def draw_null_sets(self, region: Region) -> None:
         work = [(trial, index) for index in range(self._repeats.null_sets) for trial in self._trials]
         null_set = self._experiment.null_set
-        steps = [Step(partial(null_set, t.k, t.samples, region, index), 1 + t.samples) for t, index in work]
+        steps = [
+            FitStep(partial(null_set, t.k, t.samples, region, index), 1 + t.samples) for t, index in work
+        ]
         for null, (trial, _) in zip(self._schedule.run("uniform", steps), work):
             if null is not None:
                 trial.null_sets.append(null)

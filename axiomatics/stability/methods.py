@@ -9,9 +9,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.loading import load_reference
 from axiomatics.stability.kmeans import kmeans
 from axiomatics.stability.sampling import ABSENT, NOISE, renumber
+from axiomatics.system.loading import load_reference
 
 LINKAGES = ("ward", "single", "complete", "average", "weighted", "centroid", "median")
 DEFAULT_STARTS = 10

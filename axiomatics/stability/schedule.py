@@ -20,12 +20,12 @@ _SHARED_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Step:
+class FitStep:
     run: Callable[[], Any]
     fits: int
 
 
-def _run_steps(steps: Sequence[Step]) -> tuple[list[Any], float]:
+def _run_steps(steps: Sequence[FitStep]) -> tuple[list[Any], float]:
     start = perf_counter()
     return [step.run() for step in steps], perf_counter() - start
 
@@ -50,7 +50,7 @@ class Schedule:
         """Revise the numbers of fits in the whole assessment."""
         self._expected = Counter({"data": data, "uniform": uniform})
 
-    def run(self, source: Source, steps: Sequence[Step]) -> Iterator[Any]:
+    def run(self, source: Source, steps: Sequence[FitStep]) -> Iterator[Any]:
         """Yield the steps' outcomes in order."""
         start, left = 0, sum(step.fits for step in steps)
         while start < len(steps) and self._runs_here(source, left):
@@ -71,7 +71,7 @@ class Schedule:
         self._show()
         return outcomes
 
-    def _share(self, source: Source, packs: Sequence[Sequence[Step]]) -> Iterator[Any]:
+    def _share(self, source: Source, packs: Sequence[Sequence[FitStep]]) -> Iterator[Any]:
         tasks = [partial(_run_steps, pack) for pack in packs]
         early: dict[int, list[Any]] = {}
         due = 0
@@ -90,10 +90,10 @@ class Schedule:
         timed = source if self._done[source] else "data"
         return self._seconds[timed] / self._done[timed]
 
-    def _pack(self, source: Source, steps: Sequence[Step]) -> list[list[Step]]:
+    def _pack(self, source: Source, steps: Sequence[FitStep]) -> list[list[FitStep]]:
         share = sum(step.fits for step in steps) / self._jobs
         full = min(share, _TASK_SECONDS / self._pace(source)) if self._done else 1
-        packs: list[list[Step]] = []
+        packs: list[list[FitStep]] = []
         fits = full
         for step in steps:
             if fits >= full:

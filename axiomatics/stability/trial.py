@@ -17,7 +17,7 @@ FEWEST_SAMPLES = 100
 MOST_SAMPLES = 2000
 
 
-class Trial:
+class StabilityTrial:
     def __init__(self, k: int | None, labels: np.ndarray, fixed: int | None, precision: float) -> None:
         self.k, self.labels, self.sizes = k, labels, cluster_sizes(labels)
         self.samples = 0

@@ -9,7 +9,7 @@ import numpy as np
 
 from axiomatics.symbolic import ordering, paths, scalars
 from axiomatics.symbolic.anonymous import grid
-from axiomatics.symbolic.values import Symbol, Truth, exact_float
+from axiomatics.symbolic.values import Symbolic, Truth, exact_float
 
 
 def exactly(value: Any, inputs: Any = ()) -> Any:
@@ -190,13 +190,13 @@ def _empty(shape: Any, dtype: Any = None) -> np.ndarray:
 
 def divisor(value: Any) -> Any:
     """The right side of a `/`, in a form that makes the quotient exact."""
-    if isinstance(value, Symbol | Fraction):
+    if isinstance(value, Symbolic | Fraction):
         return value
     if isinstance(value, int | np.integer | np.bool_):
         return Fraction(int(value))
     if not isinstance(value, np.ndarray):
         return value
-    if value.ndim and any(not isinstance(x, Symbol) and x == 0 for x in value.flat):
+    if value.ndim and any(not isinstance(x, Symbolic) and x == 0 for x in value.flat):
         paths.refuse("divides by an array that holds a zero, for which NumPy gives inf or NaN")
     return _each(divisor)(value)
 

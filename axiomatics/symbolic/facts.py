@@ -1,7 +1,7 @@
 """What the branches taken so far say about the order of expressions."""
 
-from axiomatics.symbolic import graph
-from axiomatics.symbolic.graph import Node
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import Node
 
 
 class Facts:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 
-from axiomatics.symbolic import graph
-from axiomatics.symbolic.graph import NOUGHT, ONE, Node, by_age
-from axiomatics.symbolic.normal import Linear, combine, from_linear
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import NOUGHT, ONE, Node, by_age
+from axiomatics.expressions.normal import Linear, combine, from_linear
 
 _MOST_TERMS = 2000
 

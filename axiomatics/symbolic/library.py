@@ -19,7 +19,7 @@ import numpy as np
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition, partitions
 from axiomatics.symbolic import arrays, ordering, paths, scalars
-from axiomatics.symbolic.values import Symbol, exact_float
+from axiomatics.symbolic.values import Symbolic, exact_float
 
 #: The `__module__` of classes that rewritten code defines, and the name by which it reaches its hooks.
 MODULE, HOOKS = "axiomatics_twin", "__hooks__"
@@ -37,7 +37,7 @@ def _print(*_: Any, sep: str = " ", end: str = "\n", flush: bool = False) -> Non
 
 def _inexact(name: str, function: Callable[..., float]) -> Callable[..., Any]:
     def call(*args: Any) -> Any:
-        if any(isinstance(arg, Symbol) for arg in args):
+        if any(isinstance(arg, Symbolic) for arg in args):
             paths.refuse(f"takes math.{name} of a distance")
         return exact_float(function(*args))
 

@@ -10,12 +10,12 @@ import numpy as np
 from axiomatics.core.distances import edges
 from axiomatics.core.outputs import BadOutput, as_partition, describe
 from axiomatics.core.partitions import Partition
-from axiomatics.symbolic import graph
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import FALSE, TRUE, Node
 from axiomatics.symbolic.anonymous import AnonymousMatrix, anonymous_clusters
-from axiomatics.symbolic.graph import FALSE, TRUE, Node
+from axiomatics.symbolic.exact_copy import ExactCopy
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.paths import DeadEnd, Fork, NotFollowed, Run
-from axiomatics.symbolic.twin import Twin
+from axiomatics.symbolic.paths import DeadEnd, Fork, NotFollowed, SymbolicRun
 from axiomatics.symbolic.values import Real, lift
 
 DEFINED, UNDEFINED, CRASH = "defined", "undefined", "crash"
@@ -53,7 +53,7 @@ def symbolic_matrix(n: int) -> np.ndarray:
 
 
 def build_model(
-    twin: Twin,
+    twin: ExactCopy,
     d: np.ndarray,
     partition: Partition | None,
     possible: Callable[[list[Node]], bool] | None = None,
@@ -87,7 +87,7 @@ def build_model(
         inexact, notes, branches = False, set[str](), dict[Node, list[Node]]()
         while True:
             on_path()
-            run = Run(forks, merging, possible)
+            run = SymbolicRun(forks, merging, possible)
             run.branches, run.failed_trials = branches, failed_trials
             try:
                 model = twin.call(run, read, *arguments())

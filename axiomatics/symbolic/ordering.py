@@ -10,9 +10,10 @@ from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 
-from axiomatics.symbolic import graph, paths
-from axiomatics.symbolic.graph import FALSE, TRUE, Node
-from axiomatics.symbolic.values import Real, Symbol, Truth, lift, number
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import FALSE, TRUE, Node
+from axiomatics.symbolic import paths
+from axiomatics.symbolic.values import Real, Symbolic, Truth, lift, number
 
 Key = tuple[Node, ...]
 
@@ -20,7 +21,7 @@ Key = tuple[Node, ...]
 def _is_symbolic(value: Any) -> bool:
     if isinstance(value, tuple | list):
         return any(map(_is_symbolic, value))
-    return isinstance(value, Symbol)
+    return isinstance(value, Symbolic)
 
 
 def _ranked(values: Sequence[Any]) -> tuple[int, list[Node], int] | None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from axiomatics.symbolic import graph
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import Node
 from axiomatics.symbolic.facts import Facts
-from axiomatics.symbolic.graph import Node
 
 MAX_DEPTH = 300
 _LONG_PATH = 30
@@ -47,7 +47,7 @@ class Fork:
         return self.options[len(self.outcomes)]
 
 
-class Run:
+class SymbolicRun:
     """The state of one run. It repeats the choices in `forks`, and then appends its own.
 
     With no list of forks, it is a run on plain exact numbers.
@@ -143,7 +143,7 @@ class Run:
         return left or options[:1]
 
 
-current = Run()
+current = SymbolicRun()
 
 
 def refuse(reason: str, erratic: bool = False) -> NoReturn:

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from axiomatics.symbolic import patterns
 from axiomatics.symbolic.constants import literal
-from axiomatics.symbolic.idling import state_names
+from axiomatics.symbolic.early_exit import state_names
 from axiomatics.symbolic.library import HOOKS
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.symbolic.source import Definition

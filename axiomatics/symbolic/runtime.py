@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.partitions import Partition
-from axiomatics.symbolic import arrays, graph, idling, ordering, paths, scalars
+from axiomatics.expressions import graph
+from axiomatics.symbolic import arrays, early_exit, ordering, paths, scalars
 from axiomatics.symbolic.anonymous import AnonymousMatrix, AnonymousPoint
 from axiomatics.symbolic.joining import join
 from axiomatics.symbolic.library import LIBRARY, MODULE, UFUNCS
 from axiomatics.symbolic.paths import NeedsFork, NotFollowed, refuse
-from axiomatics.symbolic.values import Real, Symbol, Truth, lift, number
+from axiomatics.symbolic.values import Real, Symbolic, Truth, lift, number
 
 _CONTAINERS = {list, tuple, dict, set, frozenset, range, deque, defaultdict, Counter, OrderedDict}
 _OPEN = _CONTAINERS | {int, str, ordering.LazyList, Partition}
@@ -30,7 +31,7 @@ class Hooks:
     power = staticmethod(arrays.power)
     identical = staticmethod(scalars.identical)
     sort = staticmethod(ordering.sort)
-    until_idle = staticmethod(idling.until_idle)
+    until_idle = staticmethod(early_exit.until_idle)
     spellable = staticmethod(scalars.spellable)
 
     def __init__(self, admit: Callable[[Any], Any]) -> None:
@@ -62,7 +63,7 @@ class Hooks:
             return partial(arrays.outer, owner)
         elif kind is AnonymousMatrix and name == "shape":
             return owner.shape
-        elif isinstance(owner, Symbol | Fraction):
+        elif isinstance(owner, Symbolic | Fraction):
             if name == "item":
                 return lambda: owner
             refuse(f"asks a distance for its attribute {name}")

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.partitions import Partition
-from axiomatics.symbolic import evaluation, paths
+from axiomatics.expressions import evaluation
+from axiomatics.expressions.graph import HALF
+from axiomatics.symbolic import paths
 from axiomatics.symbolic.anonymous import Nameless
-from axiomatics.symbolic.graph import HALF
 from axiomatics.symbolic.ordering import LazyList, maximum, order_statistic
 from axiomatics.symbolic.paths import refuse
-from axiomatics.symbolic.values import Symbol, exact_float, settle
+from axiomatics.symbolic.values import Symbolic, exact_float, settle
 
 
 def finite(x: Any) -> bool:
@@ -22,7 +23,7 @@ def finite(x: Any) -> bool:
 
 def to_float(x: Any = 0) -> Any:
     """`float(x)`."""
-    if isinstance(x, Symbol):
+    if isinstance(x, Symbolic):
         return Fraction(settle(x, "converts a distance to a float"))
     if isinstance(x, int | np.integer | np.bool_):
         return Fraction(int(x))
@@ -55,7 +56,7 @@ def real_type(value: Any) -> Any:
 
 def _opaque(value: Any) -> bool:
     """Whether the real run has something of another type here."""
-    return isinstance(value, Symbol | Fraction | LazyList | Nameless | bool | np.bool_)
+    return isinstance(value, Symbolic | Fraction | LazyList | Nameless | bool | np.bool_)
 
 
 def is_instance(value: Any, kinds: Any) -> bool:
@@ -69,14 +70,14 @@ def identical(x: Any, y: Any) -> bool:
     if (
         x is not None
         and y is not None
-        and any(isinstance(z, Symbol | Fraction | Nameless | bool) for z in (x, y))
+        and any(isinstance(z, Symbolic | Fraction | Nameless | bool) for z in (x, y))
     ):
         refuse("asks for the identity of a distance or a comparison")
     return x is y
 
 
 def square_root(x: Any) -> Any:
-    if isinstance(x, Symbol):
+    if isinstance(x, Symbolic):
         return x**HALF
     if not finite(x):
         return math.sqrt(x)
@@ -89,7 +90,11 @@ def square_root(x: Any) -> Any:
 
 
 def power(base: Any, exponent: Any) -> Any:
-    if isinstance(base, Symbol) or isinstance(exponent, Symbol) or not isinstance(exponent, int | Fraction):
+    if (
+        isinstance(base, Symbolic)
+        or isinstance(exponent, Symbolic)
+        or not isinstance(exponent, int | Fraction)
+    ):
         return base**exponent
     if exponent.denominator == 2:
         base, exponent = square_root(base), exponent.numerator

@@ -8,11 +8,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from axiomatics.symbolic import graph, paths
-from axiomatics.symbolic.evaluation import Point
-from axiomatics.symbolic.graph import HALF, NOUGHT, ONE, Node
+from axiomatics.expressions import graph
+from axiomatics.expressions.evaluation import Point
+from axiomatics.expressions.graph import HALF, NOUGHT, ONE, Node
+from axiomatics.expressions.signs import NEGATIVE, POSITIVE
+from axiomatics.symbolic import paths
 from axiomatics.symbolic.paths import decide, refuse
-from axiomatics.symbolic.signs import NEGATIVE, POSITIVE
 
 MAX_EXPONENT = 64
 
@@ -50,7 +51,7 @@ def truth(node: Node) -> Any:
     return node is graph.TRUE if node.op in ("true", "false") else Truth(node)
 
 
-def settle(x: "Symbol", action: str) -> Any:
+def settle(x: "Symbolic", action: str) -> Any:
     """The plain value of a count or a label, found by deciding the conditions in it."""
     node = lift(x)
     assert node is not None
@@ -89,7 +90,7 @@ def _power(x: Node, exponent: Fraction | int) -> Node:
     return graph.power(x, exponent.numerator)
 
 
-def _with_infinity(plain: Callable[[Any, Any], Any], x: "Symbol", other: Any, flipped: bool) -> Any:
+def _with_infinity(plain: Callable[[Any, Any], Any], x: "Symbolic", other: Any, flipped: bool) -> Any:
     """Against an infinity, any number of the same sign gives the same answer."""
     if not isinstance(other, float | np.floating):
         return NotImplemented
@@ -105,10 +106,10 @@ def _with_infinity(plain: Callable[[Any, Any], Any], x: "Symbol", other: Any, fl
 
 def _binary(
     build: Callable[[Node, Node], Node], plain: Callable[[Any, Any], Any], flipped: bool = False
-) -> Callable[["Symbol", Any], Any]:
+) -> Callable[["Symbolic", Any], Any]:
     wrap = number if plain in (operator.add, operator.sub, operator.mul, operator.truediv) else truth
 
-    def method(self: "Symbol", other: Any) -> Any:
+    def method(self: "Symbolic", other: Any) -> Any:
         y = other.node if type(other) is Real else lift(other)
         if y is None:
             return _with_infinity(plain, self, other, flipped)
@@ -128,14 +129,14 @@ def _comparison(op: str, swapped: bool = False) -> Callable[[Node, Node], Node]:
 
 
 def _on_plain_value(plain: Callable[..., Any], action: str, flipped: bool = False) -> Callable[..., Any]:
-    def method(self: "Symbol", *others: Any) -> Any:
+    def method(self: "Symbolic", *others: Any) -> Any:
         value = settle(self, action)
         return plain(*others, value) if flipped else plain(value, *others)
 
     return method
 
 
-class Symbol:
+class Symbolic:
     """Arithmetic and comparison build expressions. All else works only if no distance is involved."""
 
     __slots__ = ("node",)
@@ -182,10 +183,10 @@ class Symbol:
         assert x is not None
         return number(_absolute(x))
 
-    def __copy__(self) -> "Symbol":
+    def __copy__(self) -> "Symbolic":
         return self
 
-    def __deepcopy__(self, _: object) -> "Symbol":
+    def __deepcopy__(self, _: object) -> "Symbolic":
         return self
 
     def __float__(self) -> NoReturn:
@@ -203,7 +204,7 @@ def _absolute(x: Node) -> Node:
     return graph.greatest((x, graph.neg(x), NOUGHT)) if x.sign & NEGATIVE else x
 
 
-class Real(Symbol):
+class Real(Symbolic):
     __slots__ = ()
 
     def __bool__(self) -> bool:
@@ -219,7 +220,7 @@ def _logical(build: Callable[[list[Node]], Node]) -> Callable[["Truth", Any], An
     return method
 
 
-class Truth(Symbol):
+class Truth(Symbolic):
     __slots__ = ()
 
     __and__ = __rand__ = _logical(graph.all_of)

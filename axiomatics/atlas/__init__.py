@@ -1,0 +1,1 @@
+"""Every candidate against every axiom, filled in from saved results and new ones."""

@@ -1,0 +1,100 @@
+"""Filling in an atlas from saved results, and saving the new ones as they come."""
+
+import hashlib
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from axiomatics.atlas.cells import Cell
+from axiomatics.checking.api import carry_out
+from axiomatics.checking.examination import Task
+from axiomatics.core.verdicts import Verdict
+from axiomatics.system.cache import LIBRARIES, Cache, Stamps, Watch, stamp
+from axiomatics.system.saving import result_from_json, result_json
+
+_PACKAGE = Path(__file__).parents[1]
+#: An `unknown` or an error may be due to a busy machine or a lost worker, so it is tried again.
+_LASTING = (Verdict.PROVED, Verdict.REFUTED, Verdict.NOT_APPLICABLE)
+
+
+class SavedResults:
+    """Results under the working folder. Each is kept until Axiomatics or a file behind it changes.
+
+    Enter it before users' code is loaded, so that it sees the files which that code reads.
+    """
+
+    def __init__(self) -> None:
+        self._cache = Cache(Path.cwd(), "atlas")
+        sources = [stamp(str(path)) for path in sorted(_PACKAGE.rglob("*.py"))]
+        self._engine = hashlib.sha256(str(sources).encode()).hexdigest()
+
+    def __enter__(self) -> "SavedResults":
+        self._watch = Watch()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._watch.stop()
+
+    def restore(self, cells: Sequence[Cell]) -> int:
+        """Fill in what is saved and still valid, and return how many results that is."""
+        for cell in cells:
+            for task in cell.tasks:
+                with suppress(KeyError, TypeError, ValueError, AttributeError, IndexError):
+                    saved = self._cache.get(_key(cell, task))
+                    if saved is not None and saved["engine"] == self._engine:
+                        result = result_from_json(saved["result"])
+                        cell.found[task.n] = replace(result, params=task.candidate.parameters_shown)
+        return sum(len(cell.found) for cell in cells)
+
+    def complete(
+        self,
+        cells: Sequence[Cell],
+        jobs: int | None,
+        scheduler: str | None,
+        progress: Callable[[int, int], None],
+    ) -> None:
+        """Compute the missing results, small n first. After an interrupt, the cells keep what has ended."""
+        missing = [(cell, task) for cell in cells for task in cell.tasks if task.n not in cell.found]
+        missing.sort(key=lambda pair: pair[1].n)
+        if not missing:
+            return
+        done = 0
+        tasks = [task for _, task in missing]
+        running = carry_out(tasks, jobs=jobs, scheduler=scheduler, tick=lambda: progress(done, len(tasks)))
+        with closing(running):
+            for position, result in running:
+                cell, task = missing[position]
+                if result.verdict in _LASTING:
+                    outcome = {"engine": self._engine, "result": result_json(result)}
+                    self._cache.put(_key(cell, task), outcome, self._files(cell))
+                cell.found[task.n] = result
+                done += 1
+
+    def _files(self, cell: Cell) -> Stamps | None:
+        """What users' code has read so far. A library stands or falls with its top-level file."""
+        if not any(":" in reference for reference in cell.references):
+            return {}
+        stamps, inputs = self._watch.so_far()
+        if stamps is None:
+            return None
+        read = set(inputs)
+        return {
+            path: found
+            for path, found in stamps.items()
+            if (path in read or found is None) and not _is_covered(path)
+        }
+
+
+def _is_covered(path: str) -> bool:
+    """Whether another file's stamp, or the engine's, changes with this one."""
+    if path.startswith(LIBRARIES):
+        top = os.path.join(os.path.dirname(os.path.dirname(path)), "")
+        return not (top in LIBRARIES and os.path.basename(path) == "__init__.py")
+    return Path(path).is_relative_to(_PACKAGE)
+
+
+def _key(cell: Cell, task: Task) -> object:
+    chosen = {name: repr(value) for name, value in sorted(task.candidate.chosen.items())}
+    return [*cell.references, chosen, task.candidate.better, task.n, task.domain, task.dim, task.seed]

@@ -1,0 +1,1 @@
+"""Proofs over all distances at one number of points."""

@@ -1,0 +1,256 @@
+"""A formula tree at a fixed n, as conditions on real variables."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from axiomatics.axioms.evaluation import Values, assignments, whole
+from axiomatics.axioms.terms import CONTINUOUS, Sort, Term
+from axiomatics.core.distances import Distances, Domain, edges
+from axiomatics.core.partitions import Partition
+from axiomatics.expressions import graph
+from axiomatics.expressions.graph import FALSE, NOUGHT, ONE, TRUE, Node
+from axiomatics.expressions.homogeneity import degree
+from axiomatics.expressions.signs import ANY, POSITIVE
+from axiomatics.symbolic.model import DEFINED, Model
+
+#: The model of the candidate at n points, on a partition (for a measure) and with a k (for a function).
+Models = Callable[[int, Partition | None, int | None], Model]
+#: A value that depends on the distances: when it takes each of its possible values.
+Choice = dict[Any, Node]
+
+
+class Unsupported(Exception):
+    """The formula has a form that cannot be grounded."""
+
+
+@cache
+def _edge_numbers(n: int) -> dict[tuple[int, int], int]:
+    return {pair: number for number, (i, j) in enumerate(edges(n)) for pair in ((i, j), (j, i))}
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """A distance function: a positive factor times one expression an edge."""
+
+    n: int
+    nodes: tuple[Node, ...]
+    factor: Node = ONE
+
+    def __getitem__(self, pair: tuple[int, int]) -> Node:
+        if pair[0] == pair[1]:
+            return NOUGHT
+        node = self.nodes[_edge_numbers(self.n)[pair]]
+        return node if self.factor is ONE else graph.mul(self.factor, node)
+
+    def restricted(self, points: Any) -> "Lengths":
+        numbers = _edge_numbers(self.n)
+        nodes = tuple(self.nodes[numbers[points[i], points[j]]] for i, j in edges(len(points)))
+        return Lengths(len(points), nodes, self.factor)
+
+    def renamed(self, renaming: Any) -> "Lengths":
+        return self.restricted(sorted(range(self.n), key=renaming.__getitem__))
+
+    def triangles(self, squared: bool = False) -> Node:
+        """x <= y + z for each triangle, or what follows for the squares: x² <= 2 (y² + z²)."""
+        rows = [[self[i, j] for j in range(self.n)] for i in range(self.n)]
+        sides = dict.fromkeys((rows[i][j], *way) for i, j in edges(self.n) for way in zip(rows[i], rows[j]))
+
+        def bound(*triangle: Node) -> Node:
+            x, y, z = (graph.power(side, 1 + squared) for side in triangle)
+            return graph.compare("le", x, graph.add(y, z, y, z) if squared else graph.add(y, z))
+
+        return graph.all_of(bound(x, y, z) for x, y, z in sides if x is not y and x is not z)
+
+    def applied(self, body: Node) -> Node:
+        """A model's expression on these distances. A factor is pulled out if homogeneity allows."""
+        power = 0 if self.factor is ONE else degree(body)
+        if power is None or power.denominator != 1:
+            return graph.call(body, tuple(self[edge] for edge in edges(self.n)))
+        plain = body if self.nodes == unknowns(self.n, 0).nodes else graph.call(body, self.nodes)
+        return graph.mul(graph.power(self.factor, int(power)), plain) if power else plain
+
+
+@cache
+def unknowns(n: int, start: int) -> Lengths:
+    return Lengths(n, tuple(graph.var(start + number) for number in range(len(edges(n)))))
+
+
+@dataclass
+class Grounder:
+    """Grounds one case. `known` conditions are taken as true, and grow as conjuncts are grounded."""
+
+    n: int
+    domain: Domain
+    models: Models
+    k: int
+    direction: int
+    known: set[Node] = field(default_factory=set)
+    #: Outputs fixed by a case split.
+    outputs: dict[Lengths, Partition] = field(default_factory=dict)
+    #: The variables of inner "for all" quantifiers over the reals.
+    universal: set[Node] = field(default_factory=set)
+    used: int = 0
+    _depth: int = 0
+
+    def fresh(self, sort: Sort) -> Any:
+        start = self.used
+        self.used += len(edges(self.n)) if sort is Sort.DISTANCE else 1
+        if sort is Sort.DISTANCE:
+            return unknowns(self.n, start)
+        return graph.var(start, POSITIVE if sort is Sort.POSITIVE else ANY)
+
+    def conjuncts(self, formula: Term, values: Values, positive: bool = True) -> Iterator[Node]:
+        """Conditions that together say that the formula is true, or that it is false."""
+        op, args = formula.op, formula.args
+        if op in ("not", "named"):
+            yield from self.conjuncts(args[0], values, positive == (op == "named"))
+        elif op == ("and" if positive else "or") or (op == "implies" and not positive):
+            for position, arg in enumerate(args):
+                yield from self.conjuncts(arg, values, positive or (op == "implies" and position == 0))
+        else:
+            condition = self.condition(formula, values, positive)
+            self.known.add(condition)
+            yield condition
+
+    def condition(self, formula: Term, values: Values, positive: bool = True) -> Node:
+        op, args = formula.op, formula.args
+        if op in ("not", "named"):
+            return self.condition(args[0], values, positive == (op == "named"))
+        if op in ("and", "or", "implies"):
+            join = graph.all_of if (op == "and") == positive else graph.any_of
+            flipped = args[0] if op == "implies" else None
+            return join(
+                self.condition(arg, values, positive != (arg is flipped and not place))
+                for place, arg in enumerate(args)
+            )
+        if op in ("forall", "exists"):
+            return self._quantified(formula, values, positive)
+        atom = self._atom(formula, values)
+        if atom is TRUE or atom in self.known:
+            return TRUE if positive else FALSE
+        return atom if positive else graph.negate(atom)
+
+    def _quantified(self, formula: Term, values: Values, positive: bool) -> Node:
+        every = (formula.op == "forall") == positive
+        finite = tuple(v for v in formula.value if v.sort not in CONTINUOUS)
+        reals = [v for v in formula.value if v.sort in CONTINUOUS]
+        if reals and not every and self._depth:
+            raise Unsupported("its quantifiers over the reals alternate more than once")
+
+        def instance(chosen: tuple[Any, ...]) -> Node:
+            inner = {**values, **dict(zip(finite, chosen))}
+            if not reals:
+                return self.condition(formula.args[0], inner, positive)
+            inner |= {v: self.fresh(v.sort) for v in reals}
+            lengths = [inner[v] for v in reals if v.sort is Sort.DISTANCE]
+            allowed = graph.all_of(d.triangles() for d in lengths if self.domain is Domain.METRIC)
+            self._depth += every
+            body = self.condition(formula.args[0], inner, positive)
+            self._depth -= every
+            if not every:
+                return graph.all_of([allowed, body])
+            for v in reals:
+                self.universal.update(inner[v].nodes if v.sort is Sort.DISTANCE else [inner[v]])
+            return graph.any_of([graph.negate(allowed), body])
+
+        return (graph.all_of if every else graph.any_of)(map(instance, assignments(finite, self.n)))
+
+    def _atom(self, atom: Term, values: Values) -> Node:
+        op, args = atom.op, atom.args
+        if op == "const":
+            return _truth(atom.value)
+        if op == "member":
+            return _truth(values[args[0]] in values[args[1]])
+        if op == "together":
+            i, j = values[args[1]], values[args[2]]
+            return self._where(self.partition(args[0], values), lambda p: p.together(i, j))
+        if op == "defined":
+            d = self.lengths(args[0], values)
+            return graph.any_of(
+                graph.all_of([when, d.applied(self.models(d.n, p, None).when(DEFINED))])
+                for p, when in self.partition(args[1], values).items()
+                if not p.trivial
+            )
+        if args[0].sort is Sort.POINT:
+            return _truth(values[args[0]] == values[args[1]])
+        if args[0].sort is Sort.PARTITION:
+            left, right = (self.partition(arg, values) for arg in args)
+            return graph.any_of(graph.all_of([left[p], right[p]]) for p in left if p in right)
+        return graph.compare(op, self.number(args[0], values), self.number(args[1], values))
+
+    @staticmethod
+    def _where(choice: Choice, test: Callable[[Any], bool]) -> Node:
+        passing = [when for value, when in choice.items() if test(value)]
+        return TRUE if len(passing) == len(choice) else graph.any_of(passing)
+
+    def lengths(self, term: Term, values: Values) -> Lengths:
+        if term.op == "var":
+            d = values[term]
+            return Lengths(d.n, tuple(map(graph.const, d.values))) if isinstance(d, Distances) else d
+        if term.op == "scaled":
+            d, factor = self.lengths(term.args[1], values), self.number(term.args[0], values)
+            return Lengths(d.n, d.nodes, factor if d.factor is ONE else graph.mul(factor, d.factor))
+        return getattr(self.lengths(term.args[0], values), term.op)(values[term.args[1]])
+
+    def partition(self, term: Term, values: Values) -> Choice:
+        if term.op == "var":
+            return {values[term]: TRUE}
+        ways: list[tuple[Partition, Node]] = []
+        if term.op == "output":
+            d = self.lengths(term.args[0], values)
+            if len(term.args) == 1 and d in self.outputs:
+                return {self.outputs[d]: TRUE}
+            counts = self._counts(term.args[1], values) if len(term.args) == 2 else {None: TRUE}
+            for k, given in counts.items():
+                cases = self.models(d.n, None, k).cases.items()
+                ways += [
+                    (p, graph.all_of([given, d.applied(c)])) for p, c in cases if isinstance(p, Partition)
+                ]
+        else:
+            choice = self.partition(term.args[0], values)
+            ways = [(getattr(p, term.op)(values[term.args[1]]), when) for p, when in choice.items()]
+        return _grouped(ways)
+
+    def _counts(self, term: Term, values: Values) -> Choice:
+        if term.op == "size":
+            return _grouped([(p.k, when) for p, when in self.partition(term.args[0], values).items()])
+        k = self.number(term, values)
+        if k.op != "const":
+            raise Unsupported("it computes k from the distances")
+        return {whole(k.value): TRUE}
+
+    def number(self, term: Term, values: Values) -> Node:
+        op, args = term.op, term.args
+        if op == "at":
+            return self.lengths(args[0], values)[values[args[1]], values[args[2]]]
+        if op in ("var", "const", "k"):
+            x = values[term] if op == "var" else self.k if op == "k" else term.value
+            return graph.const(x) if isinstance(x, int | Fraction) else x
+        if op in ("add", "sub", "mul"):
+            return getattr(graph, op)(*(self.number(arg, values) for arg in args))
+        result = None
+        for p, when in self.partition(args[-1], values).items():
+            value = graph.const(p.k) if op == "size" else self._score(term, values, p)
+            result = value if result is None else graph.ite(when, value, result)
+        return result or NOUGHT
+
+    def _score(self, term: Term, values: Values, p: Partition) -> Node:
+        d = self.lengths(term.args[0], values)
+        score = None if p.trivial else self.models(d.n, p, None).score
+        if score is None:
+            return NOUGHT
+        return d.applied(graph.neg(score) if term.op == "merit" and self.direction < 0 else score)
+
+
+def _truth(holds: bool) -> Node:
+    return TRUE if holds else FALSE
+
+
+def _grouped(ways: list[tuple[Any, Node]]) -> Choice:
+    groups: dict[Any, list[Node]] = {}
+    for value, when in ways:
+        groups.setdefault(value, []).append(when)
+    return {value: graph.any_of(whens) for value, whens in groups.items()}

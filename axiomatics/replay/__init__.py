@@ -1,0 +1,1 @@
+"""Running a candidate on concrete input, which has the last word on every counterexample."""

@@ -1,0 +1,128 @@
+"""Replaying saved counterexamples. Nothing here imports a solver."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+from axiomatics.axioms.blocks import Block, universal_blocks
+from axiomatics.axioms.evaluation import is_testable
+from axiomatics.axioms.language import Axiom
+from axiomatics.axioms.registry import BUILT_IN, find_axiom
+from axiomatics.catalog import CATALOG, find_candidate
+from axiomatics.core.candidates import Candidate
+from axiomatics.core.distances import Domain
+from axiomatics.core.errors import InputError
+from axiomatics.core.results import Result
+from axiomatics.core.verdicts import Verdict
+from axiomatics.replay.runner import CandidateRunner, Crash
+from axiomatics.replay.trials import Trial, agree
+from axiomatics.replay.witnesses import is_member, values_of, witness_of
+from axiomatics.system.saving import load_results
+from axiomatics.workers import Lost, run_tasks
+
+_LIMIT = 20.0
+
+
+class ReplayStatus(StrEnum):
+    REPLAYED = "replayed"
+    FAILED = "failed"
+    NOTHING = "nothing-to-replay"
+
+
+@dataclass(frozen=True)
+class Replay:
+    file: Path
+    result: Result
+    status: ReplayStatus
+    reason: str = ""
+
+
+def verify(
+    *files: str | Path, candidate: object = None, axiom: str | Axiom | None = None, better: str | None = None
+) -> list[Replay]:
+    """Replay each result in the files. A candidate or axiom that is not built in must be given here."""
+    saved = [(Path(file), result) for file in files for result in load_results(Path(file))]
+    given = {
+        way: None if candidate is None else find_candidate(candidate, better=better or way)
+        for way in {result.better for _, result in saved}
+    }
+    tasks = [_task(file, result, given[result.better], axiom) for file, result in saved]
+    outcomes = dict(run_tasks(tasks, limit=_LIMIT))
+    lost = (ReplayStatus.FAILED, f"the candidate gave no answer within {_LIMIT:g} s")
+    return [
+        Replay(file, result, *(lost if isinstance(outcome := outcomes[i], Lost) else outcome))
+        for i, (file, result) in enumerate(saved)
+    ]
+
+
+def _task(
+    file: Path, result: Result, candidate: Candidate | None, axiom: str | Axiom | None
+) -> "partial[tuple[ReplayStatus, str]]":
+    if result.verdict is not Verdict.REFUTED:
+        return partial(_nothing, f"the verdict is {result.verdict}")
+    # A file never chooses code to run: only catalogue names are looked up.
+    candidate = candidate or CATALOG.get(result.candidate)
+    if candidate is None:
+        raise InputError(
+            f"{file}: '{result.candidate}' is not in the catalogue. Add --candidate FILE.py:NAME."
+        )
+    statement = axiom or BUILT_IN[candidate.kind].get(result.axiom)
+    if statement is None:
+        raise InputError(
+            f"{file}: no {candidate.kind} axiom '{result.axiom}' is built in. Add --axiom FILE.py:NAME."
+        )
+    configured = candidate.with_params(**candidate.saved_params(result.params))
+    return partial(_replay, configured, find_axiom(statement, candidate.kind), result)
+
+
+def _nothing(reason: str) -> tuple[ReplayStatus, str]:
+    return ReplayStatus.NOTHING, reason
+
+
+def _replay(candidate: Candidate, axiom: Axiom, result: Result) -> tuple[ReplayStatus, str]:
+    blocks = [block for block in universal_blocks(axiom.formula) if is_testable(block.body)]
+    if not blocks:
+        return _nothing("this failure is a proof about every distance function, which `check` repeats")
+    if candidate.takes_points and result.domain is not Domain.EUCLIDEAN:
+        return ReplayStatus.FAILED, f"the witness holds distances, but {candidate.name} takes points"
+    runner = CandidateRunner(candidate, rounds_inputs=result.data is not None)
+    faults = [_fault(Trial(runner, block, result.n, result.domain), block, result) for block in blocks]
+    return (ReplayStatus.REPLAYED, "") if None in faults else (ReplayStatus.FAILED, str(faults[0]))
+
+
+def _fault(trial: Trial, block: Block, result: Result) -> str | None:
+    """Why the witness does not refute the block as it claims to, if it does not."""
+    saved = result.witness
+    if saved is None:
+        return "it has no witness"
+    try:
+        values = values_of(block, saved)
+        for variable, value in values.items():
+            if not is_member(value, variable.sort, result.n):
+                return f"{variable.value} is not a {variable.sort.value} for n = {result.n}"
+        if not all(values[d].lies_in(result.domain) for d in trial.distances):
+            return f"the distances are not in the {result.domain} domain"
+        if any(
+            len(points[0]) != result.dim for points in (saved.points, saved.points2) if points and result.dim
+        ):
+            return f"the points do not have {result.dim} coordinates"
+        if not trial.replays(values):
+            return (
+                "the axiom holds on these inputs" if trial.fitted else "the axiom's hypothesis does not hold"
+            )
+    except InputError as error:
+        return str(error)
+    except Crash as crash:
+        return f"the candidate {crash}"
+    found = witness_of(trial, values)
+    for name in ("d", "d2", "partition", "partition2", "value", "value2"):
+        claimed, actual = getattr(saved, name), getattr(found, name)
+        if claimed is not None and not agree(claimed, actual, found.tolerance or Fraction(0)):
+            return f"{name} is {actual}, but the file says {claimed}"
+    if any(
+        not agree(x, found.rivals.get(p), found.tolerance or Fraction(0)) for p, x in saved.rivals.items()
+    ):
+        return "a rival's score is not what the file says"
+    return "it is marked tie-free, and is not" if saved.tie_free and not found.tie_free else None

@@ -1,0 +1,177 @@
+"""Results as JSON. Exact numbers are strings, and matrices are full."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from axiomatics.core.distances import Distances, Domain
+from axiomatics.core.errors import InputError
+from axiomatics.core.numbers import exact
+from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
+from axiomatics.core.results import FORMAT, Result, Witness
+from axiomatics.core.verdicts import Verdict
+from axiomatics.system.files import file_stem, read_text, write_atomically
+
+MOST_BYTES = 50 << 20
+
+
+def to_json(value: Any) -> Any:
+    if isinstance(value, Placement):
+        return {"points": to_json(value.points)}
+    if isinstance(value, Distances):
+        return [[str(x) for x in row] for row in value.matrix]
+    if isinstance(value, Partition):
+        return value.clusters
+    if isinstance(value, tuple | list):
+        return [to_json(item) for item in value]
+    return value if value is None or isinstance(value, bool | int | str) else str(value)
+
+
+def _input_json(d: Distances | None, suffix: str = "") -> dict[str, Any]:
+    """Points stand in for their distances, which need not be rational."""
+    if isinstance(d, Placement):
+        return {f"points{suffix}": to_json(d.points)}
+    return {} if d is None else {f"d{suffix}": to_json(d)}
+
+
+def _input(data: Any, suffix: str = "") -> Distances | None:
+    points, d = data.get(f"points{suffix}"), data.get(f"d{suffix}")
+    if points is not None and d is not None:
+        raise InputError(f"it gives both points{suffix} and d{suffix}")
+    return Placement(points) if points is not None else None if d is None else Distances.from_matrix(d)
+
+
+def _witness_json(witness: Witness) -> dict[str, Any]:
+    plain = [field.name for field in fields(witness) if field.name not in ("d", "d2", "variables", "rivals")]
+    data = _input_json(witness.d) | _input_json(witness.d2, "2")
+    data |= {name: to_json(getattr(witness, name)) for name in plain if getattr(witness, name) is not None}
+    if witness.d is None:
+        del data["tie_free"]
+    if witness.variables:
+        data["variables"] = {name: to_json(value) for name, value in witness.variables.items()}
+    if witness.rivals:
+        data["rivals"] = [{"partition": p.clusters, "value": to_json(x)} for p, x in witness.rivals.items()]
+    return data
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    optional = {
+        "dim": result.dim,
+        "better": result.better,
+        "data": result.data,
+        "data_notes": list(result.data_notes),
+        "witness": result.witness and _witness_json(result.witness),
+        "reason": result.reason,
+        "notes": list(result.notes),
+        "examples": [{"partition": p.clusters, **_input_json(d)} for p, d in result.examples.items()],
+    }
+    return {
+        "candidate": result.candidate,
+        "params": {name: to_json(value) for name, value in result.params.items()},
+        "axiom": result.axiom,
+        "n": result.n,
+        "domain": str(result.domain),
+        "verdict": str(result.verdict),
+        "method": result.method,
+        "seconds": round(result.seconds, 3),
+        "cases": result.cases,
+    } | {name: value for name, value in optional.items() if value}
+
+
+def _variable(data: Any) -> Any:
+    if isinstance(data, dict):
+        return _input(data)
+    if not isinstance(data, list):
+        return exact(data) if isinstance(data, str) else data
+    if not isinstance(data[0], list):
+        return tuple(map(int, data))
+    return Distances.from_matrix(data) if isinstance(data[0][0], str) else Partition.of(data)
+
+
+def _partition(data: Any) -> Partition:
+    return Partition.parse(data) if isinstance(data, str) else Partition.of(data)
+
+
+_READERS = {
+    "rows": lambda names: tuple(map(str, names)),
+    "partition": _partition,
+    "partition2": _partition,
+    "value": exact,
+    "value2": exact,
+    "tie_free": bool,
+    "tolerance": exact,
+    "variables": lambda data: {name: _variable(value) for name, value in data.items()},
+    "rivals": lambda data: {_partition(x["partition"]): x["value"] and exact(x["value"]) for x in data},
+}
+
+
+def _witness(data: Any) -> Witness:
+    read: dict[str, Any] = {
+        name: _READERS[name](data[name]) for name in _READERS if data.get(name) is not None
+    }
+    return Witness(_input(data), _input(data, "2"), **read)
+
+
+def result_from_json(data: Any) -> Result:
+    return Result(
+        candidate=str(data["candidate"]),
+        params=dict(data.get("params", {})),
+        axiom=str(data["axiom"]),
+        n=int(data["n"]),
+        domain=Domain(data.get("domain", "positive")),
+        verdict=Verdict(data["verdict"]),
+        method=str(data.get("method", "")),
+        seconds=float(data.get("seconds", 0)),
+        witness=_witness(data["witness"]) if "witness" in data else None,
+        reason=data.get("reason"),
+        notes=tuple(data.get("notes", ())),
+        cases=int(data.get("cases", 0)),
+        examples={_partition(x["partition"]): d for x in data.get("examples", ()) if (d := _input(x))},
+        dim=data.get("dim") and int(data["dim"]),
+        better=data.get("better") and str(data["better"]),
+        data=data.get("data") and str(data["data"]),
+        data_notes=tuple(data.get("data_notes", ())),
+    )
+
+
+def load_results(path: Path) -> list[Result]:
+    if path.is_file() and path.stat().st_size > MOST_BYTES:
+        raise InputError(f"{path} is over the limit of {MOST_BYTES >> 20} MB")
+    text = read_text(path)
+    try:
+        document = json.loads(text)
+        if document["format"] != FORMAT:
+            raise InputError(f"it has format {document['format']}, and this version reads format {FORMAT}")
+        results = [result_from_json(data) for data in document["results"]]
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from None
+    except KeyError as error:
+        raise InputError(f"{path} is not a file of results: the field {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError) as error:
+        raise InputError(f"{path} is not a file of results: {error}") from None
+    if not results:
+        raise InputError(f"{path} holds no results")
+    return results
+
+
+def save_results(path: Path, results: Iterable[Result]) -> None:
+    def spread(value: Any, indent: str) -> str:
+        """One line a field, so that a matrix can be read and a change shows in a diff."""
+        if not isinstance(value, dict) or not value:
+            return json.dumps(value)
+        lines = (f"{indent}  {json.dumps(key)}: {spread(item, indent + '  ')}" for key, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+    body = ", ".join(spread(result_json(result), "") for result in results)
+    write_atomically(path, f'{{"format": {FORMAT}, "results": [{body}]}}\n')
+
+
+def file_name(result: Result, params: Iterable[str] = ()) -> str:
+    """The name that `--save` gives a result. It includes the values of these parameters."""
+    settings = [f"{name}={value}" for name, value in result.params.items() if name in params]
+    where = [result.domain, *([f"dim{result.dim}"] if result.dim else []), f"n{result.n}"]
+    source = [Path(result.data).stem] if result.data else []
+    return file_stem("-".join([result.candidate, *settings, result.axiom, *source, *where])) + ".json"
