@@ -36,13 +36,7 @@ class Results(list[Result], Displayed):
     """One result for each axiom and n."""
 
     def __str__(self) -> str:
-        from io import StringIO
-
-        from axiomatics.reports.results import result_blocks
-        from axiomatics.reports.terminal import show
-
-        show(result_blocks(self), text := StringIO())
-        return text.getvalue()
+        return self._as_text()
 
 
 def check(

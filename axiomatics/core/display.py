@@ -1,4 +1,4 @@
-"""What makes a result show itself in Jupyter."""
+"""What makes a result show itself. This is the one place where a lower layer calls on the reports."""
 
 
 class Displayed:
@@ -8,3 +8,8 @@ class Displayed:
         from axiomatics.reports.notebook import as_html
 
         return as_html(self)
+
+    def _as_text(self) -> str:
+        from axiomatics.reports.notebook import as_text
+
+        return as_text(self)

@@ -1,15 +1,24 @@
 """Results in Jupyter: the tables and figures that the same result has in a note."""
 
 from collections.abc import Iterable
+from io import StringIO
 from typing import Any
 
 from axiomatics.core.results import Result
 from axiomatics.reports.document import Block, Figure
-from axiomatics.reports.html import fragment
 
 
 def as_html(value: object) -> str:
+    from axiomatics.reports.html import fragment
+
     return fragment(_blocks(value))
+
+
+def as_text(value: object) -> str:
+    from axiomatics.reports.terminal import show
+
+    show(_blocks(value), text := StringIO())
+    return text.getvalue()
 
 
 def _blocks(value: object) -> Iterable[Block]:
