@@ -4,12 +4,10 @@ from axiomatics.proofs.forcing import forcing
 
 from axiomatics.axioms import DISTANCE, conforms, forall, implies, refines, together
 from axiomatics.axioms.functions import scale_invariance
-from axiomatics.cli.prove import main
 from axiomatics.logic import cases, f, ratio, theorem
-from axiomatics.reports.figures import impossibility_figure
 
 
-@theorem(metrics=True, figure=impossibility_figure())
+@theorem(metrics=True, figure="impossibility")
 def antichain_range(proof):
     """If f is scale-invariant and consistent, no output of f properly refines another."""
     has_pairs = forcing(proof)
@@ -40,4 +38,6 @@ def antichain_range(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

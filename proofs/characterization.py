@@ -20,7 +20,6 @@ from axiomatics.axioms import (
     transformation,
 )
 from axiomatics.axioms.functions import consistency, reaches, scale_invariance
-from axiomatics.cli.prove import main
 from axiomatics.logic import Symbol, cases, f, pair_sum, stated, theorem
 
 A, rank = Symbol("A"), Symbol("rank", REAL)
@@ -117,4 +116,6 @@ def range_is_the_antichain(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

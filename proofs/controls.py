@@ -10,7 +10,6 @@ from axiomatics.catalog.functions import (
     sum_of_pairs,
 )
 from axiomatics.catalog.measures import dunn
-from axiomatics.cli.prove import main
 from axiomatics.logic import theorem
 
 
@@ -61,4 +60,6 @@ def antichain_range(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -14,7 +14,6 @@ from axiomatics.axioms.measures import (
 from axiomatics.catalog import max_over_subsets, mean_over_subsets, min_over_subsets, normalized
 from axiomatics.catalog.measures import dunn, normalized_k_means_loss
 from axiomatics.catalog.terms import across, within
-from axiomatics.cli.prove import main
 from axiomatics.logic import FALSE, satisfies, theorem
 
 COMBINATORS = (min_over_subsets, max_over_subsets, mean_over_subsets)
@@ -119,4 +118,6 @@ def coarsening_preferring_is_not_rich(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -2,9 +2,7 @@
 
 from axiomatics.axioms import DISTANCE, POSITIVE, conforms, definition, exists, forall, transformation
 from axiomatics.axioms.functions import consistency, forcing_pair
-from axiomatics.cli.prove import main
 from axiomatics.logic import f, theorem
-from axiomatics.reports.figures import forcing_figure
 
 
 @definition
@@ -17,7 +15,7 @@ def has_forcing_pair(p):
     return exists(POSITIVE, POSITIVE, lambda a, b: (a < b) & forces(a, b, p))
 
 
-@theorem(metrics=True, figure=forcing_figure())
+@theorem(metrics=True, figure="forcing")
 def forcing(proof):
     """If f is consistent, then for every d there are 0 < a < b that force f(d)."""
     consistent = proof.assume(consistency)
@@ -36,4 +34,6 @@ def forcing(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

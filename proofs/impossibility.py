@@ -3,12 +3,10 @@
 from axiomatics.proofs.antichain_range import antichain_range
 
 from axiomatics.axioms.functions import richness
-from axiomatics.cli.prove import main
 from axiomatics.logic import FALSE, f, theorem
-from axiomatics.reports.figures import impossibility_figure
 
 
-@theorem(metrics=True, figure=impossibility_figure())
+@theorem(metrics=True, figure="impossibility")
 def impossibility(proof):
     """No clustering function on n ≥ 2 points is scale-invariant, rich and consistent."""
     antichain = antichain_range(proof)
@@ -25,4 +23,6 @@ def impossibility(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -12,7 +12,6 @@ from axiomatics.axioms.measures import (
     strict_richness,
 )
 from axiomatics.catalog import measures
-from axiomatics.cli.prove import main
 from axiomatics.logic import theorem
 
 FOUR = (scale_invariance, consistency, richness, isomorphism_invariance)
@@ -37,4 +36,6 @@ def dunn(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

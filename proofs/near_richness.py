@@ -8,7 +8,6 @@ from axiomatics.axioms.functions import (
     scale_invariance,
 )
 from axiomatics.catalog.functions import single_linkage_min_ratio as rule
-from axiomatics.cli.prove import main
 from axiomatics.logic import theorem
 
 
@@ -27,4 +26,6 @@ def both_are_relaxed(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -26,7 +26,6 @@ from axiomatics.axioms import functions as of_functions
 from axiomatics.axioms.measures import consistency, richness, strict_richness
 from axiomatics.catalog import measures
 from axiomatics.catalog.terms import between, mean, within
-from axiomatics.cli.prove import main
 from axiomatics.logic import about, literal, m, ratio, satisfies, theorem
 
 # The textbook proof that relative margin is consistent
@@ -275,4 +274,6 @@ def preferring_refinements_repaired(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -2,7 +2,6 @@
 
 from axiomatics.axioms import all_pairs, refines, transformation
 from axiomatics.axioms.functions import refinement_consistency, richness, scale_invariance
-from axiomatics.cli.prove import main
 from axiomatics.logic import FALSE, f, ratio, theorem
 
 
@@ -37,4 +36,6 @@ def refinement_impossibility(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -4,7 +4,6 @@
 """
 
 from axiomatics.axioms import DISTANCE, PARTITION, POINT, POSITIVE, REAL, forall, implies
-from axiomatics.cli.prove import main
 from axiomatics.logic import greatest, least, pair_sum, ratio, theorem
 
 
@@ -92,4 +91,6 @@ def normalization(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -6,7 +6,6 @@ Q splits S of the W pairs that are together, and joins V of the U that are apart
 """
 
 from axiomatics.axioms import POSITIVE, REAL, forall
-from axiomatics.cli.prove import main
 from axiomatics.logic import ratio, theorem
 
 
@@ -119,4 +118,6 @@ def harmonic_mean(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -5,7 +5,6 @@ These are also the controls of the impossibility theorem: it needs all three of 
 
 from axiomatics.axioms.functions import consistency, richness, scale_invariance
 from axiomatics.catalog.functions import single_linkage, single_linkage_scale, single_linkage_threshold
-from axiomatics.cli.prove import main
 from axiomatics.logic import theorem
 
 
@@ -31,4 +30,6 @@ def scale(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

@@ -2,7 +2,6 @@
 
 from axiomatics.axioms.functions import richness, scale_invariance, weak_consistency
 from axiomatics.catalog.functions import shortest_edges
-from axiomatics.cli.prove import main
 from axiomatics.logic import FALSE, literal, ratio, same, theorem
 
 
@@ -25,4 +24,6 @@ def from_three_points(proof):
 
 
 if __name__ == "__main__":
+    from axiomatics.cli.prove import main
+
     main(__file__)

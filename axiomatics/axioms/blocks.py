@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, connect
+from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, connect
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Block:
 
     @property
     def hypothesis(self) -> Term | None:
-        return self.body.args[0] if self.universal and self.body.op == "implies" else None
+        return self.body.args[0] if self.universal and self.body.op is Op.IMPLIES else None
 
     @property
     def finite(self) -> tuple[Term, ...]:
@@ -34,7 +34,7 @@ class Block:
 def block_of(formula: Term) -> Block:
     """The block that starts at a quantifier. It takes in the like quantifiers that follow."""
     op, variables, conditions = formula.op, list[Term](), list[Term]()
-    link = "implies" if op == "forall" else "and"
+    link = Op.IMPLIES if op is Op.FORALL else Op.AND
     while True:
         variables += formula.value
         body = formula.args[0]
@@ -45,8 +45,8 @@ def block_of(formula: Term) -> Block:
         formula = inner
     if conditions:
         *more, last = body.args if body.op == link else (body,)
-        body = connect(link, connect("and", *conditions, *more), last)
-    return Block(op == "forall", tuple(variables), body)
+        body = connect(link, connect(Op.AND, *conditions, *more), last)
+    return Block(op is Op.FORALL, tuple(variables), body)
 
 
 def _reaches_reals(formula: Term) -> bool:
@@ -55,8 +55,8 @@ def _reaches_reals(formula: Term) -> bool:
 
 def universal_blocks(formula: Term) -> Iterator[Block]:
     """The blocks that the formula asserts outright, so that a counterexample to one refutes it."""
-    if formula.op == "forall":
+    if formula.op is Op.FORALL:
         yield block_of(formula)
-    elif formula.op in ("and", "named"):
-        for part in formula.args if formula.op == "and" else formula.args[:1]:
+    elif formula.op in (Op.AND, Op.NAMED):
+        for part in formula.args if formula.op is Op.AND else formula.args[:1]:
             yield from universal_blocks(part)

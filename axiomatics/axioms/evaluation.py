@@ -2,13 +2,12 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations, product
 from math import factorial
-from typing import Any, Protocol
+from typing import Any, Protocol, assert_never
 
-from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, subterms
+from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, only_for_proofs, subterms
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition, bell, partitions
@@ -59,7 +58,7 @@ def assignments(variables: tuple[Term, ...], n: int) -> Iterator[tuple[Any, ...]
 
 def is_testable(formula: Term) -> bool:
     """Whether its quantifiers are all finite, so that it can be evaluated."""
-    quantified = (term for term in subterms(formula) if term.op in ("forall", "exists"))
+    quantified = (term for term in subterms(formula) if term.op in (Op.FORALL, Op.EXISTS))
     return not any(variable.sort in CONTINUOUS for term in quantified for variable in term.value)
 
 
@@ -69,47 +68,63 @@ def whole(k: Any) -> int:
     return int(k)
 
 
-_COMPARISONS = {"lt": operator.lt, "le": operator.le, "eq": operator.eq}
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **_COMPARISONS,
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "not": operator.not_,
-    "at": lambda d, i, j: d[i, j],
-    "comparable": lambda d, i, j: d.comparable[i][j],
-    "size": lambda p: p.k,
-    "scaled": lambda factor, d: d.scaled(factor),
-    "renamed": lambda x, renaming: x.renamed(renaming),
-    "restricted": lambda x, subset: x.restricted(subset),
-    "together": lambda p, i, j: p.labels[i] == p.labels[j],
-    "member": lambda i, subset: i in subset,
-}
+_COMPARISONS = {Op.LT: operator.lt, Op.LE: operator.le, Op.EQ: operator.eq}
 
 
 def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
     """A function from the values of the term's free variables to its value. The term is testable."""
-    op = term.op
-    if op == "var":
-        return lambda values: values[term]
-    if op in ("const", "k"):
-        constant = oracle.k if op == "k" else term.value
-        return lambda _: constant
-    if op in _COMPARISONS and all(arg.op == "at" for arg in term.args):
-        # Between points, two distances are compared by their squares, which are exact.
-        term = replace(term, args=tuple(replace(arg, op="comparable") for arg in term.args))
-    args = [evaluator(arg, n, oracle) for arg in (term.args[:1] if op == "named" else term.args)]
+
+    def parts() -> list[Evaluator]:
+        return [evaluator(arg, n, oracle) for arg in term.args]
+
+    match term.op:
+        case Op.VAR:
+            return operator.itemgetter(term)
+        case Op.CONST | Op.K:
+            constant = oracle.k if term.op is Op.K else term.value
+            return lambda _: constant
+        case Op.NAMED:
+            return evaluator(term.args[0], n, oracle)
+        case Op.FORALL | Op.EXISTS:
+            return _quantifier(term, n, *parts())
+        case Op.IMPLIES:
+            given, then = parts()
+            return lambda values: not given(values) or then(values)
+        case Op.AND | Op.OR:
+            every, args = all if term.op is Op.AND else any, parts()
+            return lambda values: every(arg(values) for arg in args)
+        case Op.LT | Op.LE | Op.EQ:
+            return _comparison(term, n, oracle)
+        case Op.NOT | Op.ADD | Op.SUB | Op.MUL:
+            return applied(operator.not_ if term.op is Op.NOT else getattr(operator, term.op), parts())
+        case Op.AT:
+            return applied(lambda d, i, j: d[i, j], parts())
+        case Op.TOGETHER:
+            return applied(lambda p, i, j: p.labels[i] == p.labels[j], parts())
+        case Op.MEMBER:
+            return applied(lambda i, subset: i in subset, parts())
+        case Op.SIZE:
+            return applied(lambda p: p.k, parts())
+        case Op.SCALED:
+            return applied(lambda factor, d: d.scaled(factor), parts())
+        case Op.RENAMED | Op.RESTRICTED:
+            return applied(lambda x, by: getattr(x, term.op)(by), parts())
+        case Op.OUTPUT:
+            return applied(lambda d, k=None: oracle.output(d, None if k is None else whole(k)), parts())
+        case Op.DEFINED:
+            return applied(lambda d, p: not p.trivial and oracle.score(d, p) is not None, parts())
+        case Op.SCORE:
+            return applied(oracle.score, parts())
+        case Op.MERIT:
+            return applied(lambda d, p: oracle.direction * (oracle.score(d, p) or 0), parts())
+        case Op.LITERAL | Op.CASES | Op.DIV | Op.PAIR_SUM | Op.APPLY | Op.TEXT:
+            raise only_for_proofs(term)
+    assert_never(term.op)
+
+
+def applied(operation: Callable[..., Any], args: list[Evaluator]) -> Evaluator:
+    """Written out for one to three arguments, because this is the innermost loop of a search."""
     a, b = args[0], args[-1]
-    if op == "named":
-        return a
-    if op in ("forall", "exists"):
-        return _quantifier(term, n, a)
-    if op == "implies":
-        return lambda values: not a(values) or b(values)
-    if op in ("and", "or"):
-        every = all if op == "and" else any
-        return lambda values: every(arg(values) for arg in args)
-    operation = _operation(term, oracle)
     if len(args) == 3:
         middle = args[1]
         return lambda values: operation(a(values), middle(values), b(values))
@@ -118,27 +133,23 @@ def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
     return lambda values: operation(a(values))
 
 
-def _operation(term: Term, oracle: Oracle) -> Callable[..., Any]:
+def _comparison(term: Term, n: int, oracle: Oracle) -> Evaluator:
+    compare = _COMPARISONS[term.op]
+
     def vouched(x: Fraction, y: Fraction) -> bool:
         oracle.vouch(x, y)
-        return _COMPARISONS[term.op](x, y)
+        return compare(x, y)
 
-    match term.op:
-        case "output":
-            return lambda d, k=None: oracle.output(d, None if k is None else whole(k))
-        case "defined":
-            return lambda d, p: not p.trivial and oracle.score(d, p) is not None
-        case "score":
-            return oracle.score
-        case "merit":
-            return lambda d, p: oracle.direction * (oracle.score(d, p) or 0)
-        case "lt" | "le" | "eq" if any(inner.op in ("score", "merit", "at") for inner in subterms(term)):
-            return vouched
-    return _OPERATIONS[term.op]
+    if all(arg.op is Op.AT for arg in term.args):
+        # Between points, two distances are compared by their squares, which are exact.
+        places = ([evaluator(x, n, oracle) for x in arg.args] for arg in term.args)
+        return applied(compare, [applied(lambda d, i, j: d.comparable[i][j], place) for place in places])
+    computed = any(inner.op in (Op.SCORE, Op.MERIT, Op.AT) for inner in subterms(term))
+    return applied(vouched if computed else compare, [evaluator(arg, n, oracle) for arg in term.args])
 
 
 def _quantifier(term: Term, n: int, body: Evaluator) -> Evaluator:
-    variables, decisive = term.value, term.op == "exists"
+    variables, decisive = term.value, term.op is Op.EXISTS
 
     def evaluate(values: Values) -> bool:
         for chosen in assignments(variables, n):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Literal
 
-from axiomatics.axioms.terms import NUMBERS, Sort, Term, connect, expect, subterms
+from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, connect, expect, subterms
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError
 
@@ -14,51 +14,51 @@ POINT, REAL, POSITIVE, COUNT = Sort.POINT, Sort.REAL, Sort.POSITIVE, Sort.COUNT
 DISTANCE, PARTITION, RENAMING, SUBSET = Sort.DISTANCE, Sort.PARTITION, Sort.RENAMING, Sort.SUBSET
 
 
-def _quantified(op: str, *sorts_and_body: Any) -> Term:
+def _quantified(op: Op, *sorts_and_body: Any) -> Term:
     *sorts, body = sorts_and_body
     names = list(inspect.signature(body).parameters) if callable(body) else []
     if not names or len(names) != len(sorts) or not all(isinstance(sort, Sort) for sort in sorts):
         raise InputError(f"{op} takes one sort for each variable, as in {op}(DISTANCE, lambda d: ...)")
-    variables = tuple(Term("var", sort, value=name) for sort, name in zip(sorts, names))
+    variables = tuple(Term(Op.VAR, sort, value=name) for sort, name in zip(sorts, names))
     return Term(op, Sort.TRUTH, (expect(body(*variables), Sort.TRUTH),), variables)
 
 
 def forall(*sorts_and_body: Any) -> Term:
     """`forall(DISTANCE, POSITIVE, lambda d, a: ...)`."""
-    return _quantified("forall", *sorts_and_body)
+    return _quantified(Op.FORALL, *sorts_and_body)
 
 
 def exists(*sorts_and_body: Any) -> Term:
     """`exists(DISTANCE, lambda d: ...)`."""
-    return _quantified("exists", *sorts_and_body)
+    return _quantified(Op.EXISTS, *sorts_and_body)
 
 
 def implies(hypothesis: Term, conclusion: Term) -> Term:
-    return connect("implies", hypothesis, conclusion)
+    return connect(Op.IMPLIES, hypothesis, conclusion)
 
 
 def together(p: Term, i: Term, j: Term) -> Term:
     """Points i and j share a cluster of p."""
-    return Term("together", Sort.TRUTH, (expect(p, PARTITION), expect(i, POINT), expect(j, POINT)))
+    return Term(Op.TOGETHER, Sort.TRUTH, (expect(p, PARTITION), expect(i, POINT), expect(j, POINT)))
 
 
 def member(i: Term, s: Term) -> Term:
-    return Term("member", Sort.TRUTH, (expect(i, POINT), expect(s, SUBSET)))
+    return Term(Op.MEMBER, Sort.TRUTH, (expect(i, POINT), expect(s, SUBSET)))
 
 
 def size(p: Term) -> Term:
     """The number of clusters."""
-    return Term("size", REAL, (expect(p, PARTITION),))
+    return Term(Op.SIZE, REAL, (expect(p, PARTITION),))
 
 
 def renamed(x: Term, renaming: Term) -> Term:
     """A distance function or partition after the points are renamed."""
-    return Term("renamed", expect(x, DISTANCE, PARTITION).sort, (x, expect(renaming, RENAMING)))
+    return Term(Op.RENAMED, expect(x, DISTANCE, PARTITION).sort, (x, expect(renaming, RENAMING)))
 
 
 def restricted(x: Term, s: Term) -> Term:
     """A distance function or partition on a subset alone. Its points are numbered afresh."""
-    return Term("restricted", expect(x, DISTANCE, PARTITION).sort, (x, expect(s, SUBSET)))
+    return Term(Op.RESTRICTED, expect(x, DISTANCE, PARTITION).sort, (x, expect(s, SUBSET)))
 
 
 def definition(body: Callable[..., Term]) -> Callable[..., Term]:
@@ -67,7 +67,7 @@ def definition(body: Callable[..., Term]) -> Callable[..., Term]:
     @wraps(body)
     def named(*args: Any) -> Term:
         shown = tuple(arg if isinstance(arg, Term) else expect(arg, *NUMBERS) for arg in args)
-        return Term("named", Sort.TRUTH, (body(*shown), *shown), body.__name__)
+        return Term(Op.NAMED, Sort.TRUTH, (body(*shown), *shown), body.__name__)
 
     return named
 
@@ -128,26 +128,26 @@ def same_order(d: Term, e: Term) -> Term:
 class Function:
     """The clustering function that an axiom speaks of."""
 
-    k = Term("k", REAL)
+    k = Term(Op.K, REAL)
 
     def __call__(self, d: Term, k: object = None) -> Term:
         count = () if k is None else (expect(k, *NUMBERS),)
-        return Term("output", PARTITION, (expect(d, DISTANCE), *count))
+        return Term(Op.OUTPUT, PARTITION, (expect(d, DISTANCE), *count))
 
 
 class Measure:
     """The quality measure that an axiom speaks of."""
 
     def __call__(self, d: Term, p: Term) -> Term:
-        return Term("score", REAL, (expect(d, DISTANCE), expect(p, PARTITION)))
+        return Term(Op.SCORE, REAL, (expect(d, DISTANCE), expect(p, PARTITION)))
 
     def merit(self, d: Term, p: Term) -> Term:
         """The score, turned so that higher is better."""
-        return Term("merit", REAL, self(d, p).args)
+        return Term(Op.MERIT, REAL, self(d, p).args)
 
     def defined(self, d: Term, p: Term) -> Term:
         """p is not trivial, and the measure gives it a number on d."""
-        return Term("defined", Sort.TRUTH, self(d, p).args)
+        return Term(Op.DEFINED, Sort.TRUTH, self(d, p).args)
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +162,7 @@ class Axiom:
     @property
     def varies_k(self) -> bool:
         """Whether it runs the function with a k of its own choice."""
-        return any(term.op == "output" and len(term.args) == 2 for term in subterms(self.formula))
+        return any(term.op is Op.OUTPUT and len(term.args) == 2 for term in subterms(self.formula))
 
 
 def axiom(of: Literal["functions", "measures"], *, name: str | None = None) -> Callable[..., Axiom]:

@@ -9,10 +9,8 @@ from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Coordinates, Placement
+from axiomatics.core.verdicts import FORMAT as FORMAT
 from axiomatics.core.verdicts import Verdict
-
-#: The `format` number of every JSON document.
-FORMAT = 1
 
 
 @dataclass(frozen=True)

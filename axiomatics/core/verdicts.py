@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+#: The `format` number of every saved file.
+FORMAT = 1
+
 
 class Verdict(StrEnum):
     PROVED = "proved"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, subterms
+from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, subterms
 from axiomatics.core.partitions import Partition, bell, partitions
 from axiomatics.exploring.cores import Problem
 from axiomatics.exploring.ground_terms import (
@@ -195,6 +195,6 @@ def _thresholds(axioms: Sequence[Axiom]) -> list[Fraction]:
     compared = (
         term.args
         for term in terms
-        if {arg.op for arg in term.args} == {"at", "const"} and term.sort is Sort.TRUTH
+        if {arg.op for arg in term.args} == {Op.AT, Op.CONST} and term.sort is Sort.TRUTH
     )
-    return sorted({arg.value for args in compared for arg in args if arg.op == "const" and arg.value > 0})
+    return sorted({arg.value for args in compared for arg in args if arg.op is Op.CONST and arg.value > 0})

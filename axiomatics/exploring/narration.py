@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.terms import Sort, Term, subterms
+from axiomatics.axioms.terms import Op, Sort, Term, subterms
 from axiomatics.core.distances import edges
 from axiomatics.core.partitions import Partition
 from axiomatics.exploring.ground_terms import Thing
@@ -27,7 +27,9 @@ class _Known:
 
 
 def _computes(formula: Term) -> bool:
-    return any(term.op in ("at", "scaled", "renamed", "restricted", "lt", "le") for term in subterms(formula))
+    return any(
+        term.op in (Op.AT, Op.SCALED, Op.RENAMED, Op.RESTRICTED, Op.LT, Op.LE) for term in subterms(formula)
+    )
 
 
 def _with_parts(things: Iterable[Thing]) -> list[Thing]:
@@ -166,7 +168,7 @@ class _Narrator:
 
     def _premise(self, derivation: Derivation) -> str | None:
         whole = derivation.plan.whole
-        if whole.op != "implies" or derivation.plan.openings:
+        if whole.op is not Op.IMPLIES or derivation.plan.openings:
             return None
         return self.sampling.reader(whole.args[0])(derivation.values())
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, connect, substitute, subterms
+from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, connect, substitute, subterms
 from axiomatics.logic.sites import Site, existential_sites, sites, universal_sites
 
 
@@ -35,26 +35,26 @@ def plan(whole: Term, focus: Term | None = None) -> Plan:
             facts.append(part)
         else:
             openings.append(_opening(whole, site))
-    return Plan(whole, connect("and", *facts) if facts else None, tuple(openings))
+    return Plan(whole, connect(Op.AND, *facts) if facts else None, tuple(openings))
 
 
 def _conjuncts(formula: Term) -> list[Term]:
-    if formula.op == "named":
+    if formula.op is Op.NAMED:
         return _conjuncts(formula.args[0])
-    return [part for arg in formula.args for part in _conjuncts(arg)] if formula.op == "and" else [formula]
+    return [part for arg in formula.args for part in _conjuncts(arg)] if formula.op is Op.AND else [formula]
 
 
 def _needs_opening(site: Site) -> bool:
     """The search has no way to stand for an unknown point, renaming, subset or count."""
     if not site.universal and any(x.sort not in (*CONTINUOUS, Sort.PARTITION) for x in site.quantified.value):
         return False
-    quantifiers = (term for term in subterms(site.quantified) if term.op in ("forall", "exists"))
+    quantifiers = (term for term in subterms(site.quantified) if term.op in (Op.FORALL, Op.EXISTS))
     return any(variable.sort is not Sort.POINT for term in quantifiers for variable in term.value)
 
 
 def _opening(whole: Term, site: Site) -> Opening:
     old = site.quantified.value
-    variables = tuple(Term("var", x.sort, value=x.value) for x in old)
+    variables = tuple(Term(Op.VAR, x.sort, value=x.value) for x in old)
     body = substitute(site.quantified.args[0], dict(zip(old, variables)))
     if site.universal:
         rivals = universal_sites(whole, [x.sort is Sort.POINT for x in old])

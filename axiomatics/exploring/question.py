@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, axiom, exists
-from axiomatics.axioms.terms import Term, subterms
+from axiomatics.axioms.terms import Op, Term, subterms
 from axiomatics.core.candidates import Kind
 
 
@@ -27,7 +27,7 @@ class Question:
 
 
 def mentions_k(axiom: Axiom) -> bool:
-    return axiom.varies_k or any(term.op == "k" for term in subterms(axiom.formula))
+    return axiom.varies_k or any(term.op is Op.K for term in subterms(axiom.formula))
 
 
 @axiom(of="measures", name="defined-somewhere")

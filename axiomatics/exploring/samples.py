@@ -8,13 +8,14 @@ search, and proves nothing.
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
-from axiomatics.axioms.terms import NUMBERS, Sort, Term, subterms
+from axiomatics.axioms.evaluation import applied
+from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, free_variables, only_for_proofs
 from axiomatics.core.distances import edges
 from axiomatics.core.partitions import Partition
 from axiomatics.exploring.cores import Problem
@@ -73,11 +74,6 @@ def _reindexed(table: Matrix, points: Sequence[int]) -> Matrix:
 def _trivial(p: Matrix) -> str:
     pairs = [p[i][j] for i, j in edges(len(p))]
     return either((both(pairs), both(map(negation, pairs))))
-
-
-def _free_variables(term: Term) -> list[Term]:
-    bound = {x for inner in subterms(term) if inner.op in ("forall", "exists") for x in inner.value}
-    return list(dict.fromkeys(x for x in subterms(term) if x.op == "var" and x not in bound))
 
 
 def _until(decisive: str, parts: Iterable[str]) -> str:
@@ -200,60 +196,67 @@ class Sampling:
         score = self.score(d, p)[1]
         return f"(ite {self.higher_is_better()} {score} (- {score}))"
 
-    def _operation(self, term: Term) -> Callable[..., Any]:
-        op, sort = term.op, term.args[0].sort
-        if op in _ARITHMETIC:
-            return lambda x, y: self.combine(op, x, y)
-        if op == "eq" and sort not in NUMBERS:
-            return same_partition if sort is Sort.PARTITION else lambda x, y: _truth(x == y)
-        operations: dict[str, Callable[..., Any]] = {
-            "not": negation,
-            "eq": self._equal,
-            "le": self.at_most,
-            "lt": lambda x, y: negation(self.at_most(y, x)),
-            "at": lambda d, i, j: d[i][j],
-            "together": lambda p, i, j: p[i][j],
-            "member": lambda i, subset: _truth(i in subset),
-            "size": self._size,
-            "scaled": self.scaled,
-            "renamed": lambda x, names: _reindexed(x, sorted(range(len(x)), key=names.__getitem__)),
-            "restricted": _reindexed,
-            "output": self._output,
-            "defined": lambda d, p: both((negation(_trivial(p)), self.score(d, p)[0])),
-            "score": lambda d, p: self.score(d, p)[1],
-            "merit": self._merit,
-        }
-        return operations[op]
-
     def _reader(self, term: Term) -> Reader:
         """A function from the values of the term's free variables to its own."""
         op = term.op
-        if op == "var":
-            return operator.itemgetter(term)
-        if op in ("const", "k"):
-            value = self.k if op == "k" else term.value
-            fixed = _truth(bool(value)) if term.sort is Sort.TRUTH else self.constant(value)
-            return lambda _: fixed
-        if op == "named":
-            return self.reader(term.args[0])
-        args = [self.reader(arg) for arg in term.args]
-        if op in ("and", "or"):
-            return lambda values: _until(_truth(op == "or"), (arg(values) for arg in args))
-        if op in ("forall", "exists"):
-            free = _free_variables(term)
-            read = cache(lambda *chosen: self._quantified(term, args[0], dict(zip(free, chosen))))
-            return lambda values: read(*[values[x] for x in free])
-        if op == "implies":
-            given, then = args
-            return lambda v: "true" if (x := given(v)) == "false" else either((negation(x), then(v)))
-        operation = self._operation(term)
-        first, last = args[0], args[-1]
-        if len(args) == 3:
-            middle = args[1]
-            return lambda values: operation(first(values), middle(values), last(values))
-        if len(args) == 2:
-            return lambda values: operation(first(values), last(values))
-        return lambda values: operation(first(values))
+        args = [self.reader(arg) for arg in (term.args[:1] if op is Op.NAMED else term.args)]
+        match op:
+            case Op.VAR:
+                return operator.itemgetter(term)
+            case Op.CONST | Op.K:
+                value = self.k if op is Op.K else term.value
+                fixed = _truth(bool(value)) if term.sort is Sort.TRUTH else self.constant(value)
+                return lambda _: fixed
+            case Op.NAMED:
+                return args[0]
+            case Op.AND | Op.OR:
+                return lambda values: _until(_truth(op is Op.OR), (arg(values) for arg in args))
+            case Op.FORALL | Op.EXISTS:
+                free = list(free_variables(term))
+                read = cache(lambda *chosen: self._quantified(term, args[0], dict(zip(free, chosen))))
+                return lambda values: read(*[values[x] for x in free])
+            case Op.IMPLIES:
+                given, then = args
+                return lambda v: "true" if (x := given(v)) == "false" else either((negation(x), then(v)))
+            case Op.NOT:
+                return applied(negation, args)
+            case Op.EQ if term.args[0].sort is Sort.PARTITION:
+                return applied(same_partition, args)
+            case Op.EQ:
+                return applied(
+                    self._equal if term.args[0].sort in NUMBERS else lambda x, y: _truth(x == y), args
+                )
+            case Op.LE:
+                return applied(self.at_most, args)
+            case Op.LT:
+                return applied(lambda x, y: negation(self.at_most(y, x)), args)
+            case Op.ADD | Op.SUB | Op.MUL:
+                return applied(partial(self.combine, op), args)
+            case Op.AT | Op.TOGETHER:
+                return applied(lambda table, i, j: table[i][j], args)
+            case Op.MEMBER:
+                return applied(lambda i, subset: _truth(i in subset), args)
+            case Op.SIZE:
+                return applied(self._size, args)
+            case Op.SCALED:
+                return applied(self.scaled, args)
+            case Op.RENAMED:
+                return applied(
+                    lambda x, names: _reindexed(x, sorted(range(len(x)), key=names.__getitem__)), args
+                )
+            case Op.RESTRICTED:
+                return applied(_reindexed, args)
+            case Op.OUTPUT:
+                return applied(self._output, args)
+            case Op.DEFINED:
+                return applied(lambda d, p: both((negation(_trivial(p)), self.score(d, p)[0])), args)
+            case Op.SCORE:
+                return applied(lambda d, p: self.score(d, p)[1], args)
+            case Op.MERIT:
+                return applied(self._merit, args)
+            case Op.LITERAL | Op.CASES | Op.DIV | Op.PAIR_SUM | Op.APPLY | Op.TEXT:
+                raise only_for_proofs(term)
+        assert_never(op)
 
     def _quantified(self, term: Term, body: Reader, values: Values) -> str:
         if (choices := self.choices(term)) is None:
@@ -263,4 +266,4 @@ class Sampling:
             values.update(zip(term.value, chosen))
             return body(values)
 
-        return _until(_truth(term.op == "exists"), map(at, choices))
+        return _until(_truth(term.op is Op.EXISTS), map(at, choices))

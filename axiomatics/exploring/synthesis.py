@@ -11,7 +11,7 @@ import numpy as np
 
 from axiomatics.axioms.evaluation import members
 from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.terms import NUMBERS, Sort, Term, subterms
+from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, subterms
 from axiomatics.catalog.functions import single_linkage
 from axiomatics.catalog.terms import across
 from axiomatics.core.candidates import Candidate, Kind
@@ -98,7 +98,7 @@ class _Member(Sampling):
                 return map(given_partition, partitions(self.n))
             if sort is Sort.COUNT:
                 return map(self.constant, members(sort, self.n))
-            if sort in NUMBERS and quantified.op == "exists":  # An extreme one could leave nothing to test.
+            if sort in NUMBERS and quantified.op is Op.EXISTS:  # An extreme one could leave nothing to test.
                 return map(self.constant, (1, 4))
             if sort in NUMBERS:
                 return [self.constant(x) for x in self._numbers if x > 0 or sort is Sort.REAL]
@@ -167,7 +167,7 @@ class _Member(Sampling):
 def synthesise(axioms: Sequence[Axiom], places: Sequence[int], question: Question) -> Synthesis:
     """A member of the family that has the axioms at these places."""
     wanted = [axioms[place] for place in places]
-    restricts = any(term.op == "restricted" for axiom in axioms for term in subterms(axiom.formula))
+    restricts = any(term.op is Op.RESTRICTED for axiom in axioms for term in subterms(axiom.formula))
     fixed = {"points": question.n} if restricts and question.kind is Kind.FUNCTION else {}
     seen: list[Witness] = []
     failed: list[dict[str, Any]] = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.terms import CONTINUOUS, subterms
+from axiomatics.axioms.terms import CONTINUOUS, Op, subterms
 from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.checking.api import check
 from axiomatics.core.candidates import Candidate, Kind
@@ -63,7 +63,7 @@ def _speaks_of(axiom: Axiom, candidate: Candidate, k: int) -> bool:
 
 
 def _asks_for_examples(axiom: Axiom) -> bool:
-    existential = (term for term in subterms(axiom.formula) if term.op == "exists")
+    existential = (term for term in subterms(axiom.formula) if term.op is Op.EXISTS)
     return any(variable.sort in CONTINUOUS for term in existential for variable in term.value)
 
 

@@ -9,7 +9,7 @@ from axiomatics.axioms import functions, measures
 from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments
 from axiomatics.axioms.language import DISTANCE, PARTITION, RENAMING, Axiom, Measure, forall, implies, renamed
-from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, structure, subterms
+from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, structure, subterms
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
@@ -63,7 +63,7 @@ def cases(block: Block, fixed: Values, chosen: tuple[Any, ...], n: int, models: 
     lengths = [values[d] for d in distances]
     given = next((x for x in values.values() if isinstance(x, Partition)), None)
     output = _first_output(block)
-    splits: dict[Any, Node] = {None: graph.TRUE} if output is None else base.partition(output, values)
+    splits: dict[Any, Node] = {None: graph.TRUE} if output is None else base.value(output, values)
     for partition, when in splits.items():
         grounder = replace(
             base, known={when}, universal=set(), outputs={lengths[0]: partition} if partition else {}
@@ -78,7 +78,7 @@ def cases(block: Block, fixed: Values, chosen: tuple[Any, ...], n: int, models: 
 
 def _first_output(block: Block) -> Term | None:
     first = block.of_sort(Sort.DISTANCE)[:1]
-    outputs = (term for term in subterms(block.body) if term.op == "output" and len(term.args) == 1)
+    outputs = (term for term in subterms(block.body) if term.op is Op.OUTPUT and len(term.args) == 1)
     return next((term for term in outputs for d in first if term.args[0] is d), None)
 
 
@@ -86,15 +86,17 @@ def require_matching_points(axiom: Axiom) -> None:
     """What is restricted to a subset has fewer points, so the variables' points are not its own."""
 
     def subset(term: Term) -> Term | None:
-        if term.op == "restricted":
+        if term.op is Op.RESTRICTED:
             return term.args[1]
-        return subset(term.args[term.op == "scaled"]) if term.op in ("scaled", "output", "renamed") else None
+        return (
+            subset(term.args[term.op is Op.SCALED]) if term.op in (Op.SCALED, Op.OUTPUT, Op.RENAMED) else None
+        )
 
     for term in subterms(axiom.formula):
-        scores = term.op in ("score", "merit", "defined")
+        scores = term.op in (Op.SCORE, Op.MERIT, Op.DEFINED)
         if scores and subset(term.args[0]) is not subset(term.args[1]):
             raise InputError(f"{axiom.name} scores a partition of other points than the distances': {term}")
-        if term.op in ("at", "together", "renamed", "restricted") and subset(term.args[0]) is not None:
+        if term.op in (Op.AT, Op.TOGETHER, Op.RENAMED, Op.RESTRICTED) and subset(term.args[0]) is not None:
             raise InputError(
                 f"{axiom.name} names the points of {term.args[0]}, which are numbered afresh. "
                 "What is restricted can only be scaled, clustered, scored, counted and compared with ==."
@@ -105,12 +107,12 @@ def premise(block: Block) -> Term | None:
     """What must be possible for a "for all" to say anything: its hypotheses, however they are nested."""
 
     def of(formula: Term) -> Term | None:
-        if formula.op not in ("forall", "implies"):
+        if formula.op not in (Op.FORALL, Op.IMPLIES):
             return None
         inner = of(formula.args[-1])
-        if formula.op == "implies":
+        if formula.op is Op.IMPLIES:
             return formula.args[0] if inner is None else formula.args[0] & inner
-        return None if inner is None else Term("exists", Sort.TRUTH, (inner,), formula.value)
+        return None if inner is None else Term(Op.EXISTS, Sort.TRUTH, (inner,), formula.value)
 
     return of(block.body) if block.universal else None
 
@@ -123,8 +125,8 @@ def by_cluster_sizes(block: Block, n: int) -> Iterable[tuple[Any, ...]] | None:
     if not block.finite or block.finite[0].sort is not Sort.PARTITION:
         return None
     for term in subterms(block.body):
-        scores_another = term.op in ("score", "merit", "defined") and term.args[1] is not block.finite[0]
-        if scores_another or term.op in ("output", "renamed", "restricted"):
+        scores_another = term.op in (Op.SCORE, Op.MERIT, Op.DEFINED) and term.args[1] is not block.finite[0]
+        if scores_another or term.op in (Op.OUTPUT, Op.RENAMED, Op.RESTRICTED):
             return None
     return ((p, *others) for p in consecutive_partitions(n) for others in assignments(block.finite[1:], n))
 
@@ -151,7 +153,7 @@ def by_generators(block: Block, n: int) -> tuple[Block, Iterable[tuple[Any, ...]
     This goes by the formula, never by its name.
     """
     shape = structure(
-        Term("forall" if block.universal else "exists", Sort.TRUTH, (block.body,), block.variables)
+        Term(Op.FORALL if block.universal else Op.EXISTS, Sort.TRUTH, (block.body,), block.variables)
     )
     if shape not in _CLOSED_UNDER_PRODUCTS:
         return None

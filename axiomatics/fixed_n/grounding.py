@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, assert_never
 
 from axiomatics.axioms.evaluation import Values, assignments, whole
-from axiomatics.axioms.terms import CONTINUOUS, Sort, Term
+from axiomatics.axioms.terms import CONTINUOUS, NUMBERS, Op, Sort, Term, only_for_proofs
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
@@ -105,11 +105,11 @@ class Grounder:
     def conjuncts(self, formula: Term, values: Values, positive: bool = True) -> Iterator[Node]:
         """Conditions that together say that the formula is true, or that it is false."""
         op, args = formula.op, formula.args
-        if op in ("not", "named"):
-            yield from self.conjuncts(args[0], values, positive == (op == "named"))
-        elif op == ("and" if positive else "or") or (op == "implies" and not positive):
+        if op in (Op.NOT, Op.NAMED):
+            yield from self.conjuncts(args[0], values, positive == (op is Op.NAMED))
+        elif op == (Op.AND if positive else Op.OR) or (op is Op.IMPLIES and not positive):
             for position, arg in enumerate(args):
-                yield from self.conjuncts(arg, values, positive or (op == "implies" and position == 0))
+                yield from self.conjuncts(arg, values, positive or (op is Op.IMPLIES and position == 0))
         else:
             condition = self.condition(formula, values, positive)
             self.known.add(condition)
@@ -117,24 +117,23 @@ class Grounder:
 
     def condition(self, formula: Term, values: Values, positive: bool = True) -> Node:
         op, args = formula.op, formula.args
-        if op in ("not", "named"):
-            return self.condition(args[0], values, positive == (op == "named"))
-        if op in ("and", "or", "implies"):
-            join = graph.all_of if (op == "and") == positive else graph.any_of
-            flipped = args[0] if op == "implies" else None
+        if op in (Op.NOT, Op.NAMED):
+            return self.condition(args[0], values, positive == (op is Op.NAMED))
+        if op in (Op.AND, Op.OR, Op.IMPLIES):
+            join = graph.all_of if (op is Op.AND) == positive else graph.any_of
             return join(
-                self.condition(arg, values, positive != (arg is flipped and not place))
+                self.condition(arg, values, positive != (op is Op.IMPLIES and not place))
                 for place, arg in enumerate(args)
             )
-        if op in ("forall", "exists"):
+        if op in (Op.FORALL, Op.EXISTS):
             return self._quantified(formula, values, positive)
-        atom = self._atom(formula, values)
+        atom = self.value(formula, values)
         if atom is TRUE or atom in self.known:
             return TRUE if positive else FALSE
         return atom if positive else graph.negate(atom)
 
     def _quantified(self, formula: Term, values: Values, positive: bool) -> Node:
-        every = (formula.op == "forall") == positive
+        every = (formula.op is Op.FORALL) == positive
         finite = tuple(v for v in formula.value if v.sort not in CONTINUOUS)
         reals = [v for v in formula.value if v.sort in CONTINUOUS]
         if reals and not every and self._depth:
@@ -158,91 +157,98 @@ class Grounder:
 
         return (graph.all_of if every else graph.any_of)(map(instance, assignments(finite, self.n)))
 
-    def _atom(self, atom: Term, values: Values) -> Node:
-        op, args = atom.op, atom.args
-        if op == "const":
-            return _truth(atom.value)
-        if op == "member":
-            return _truth(values[args[0]] in values[args[1]])
-        if op == "together":
-            i, j = values[args[1]], values[args[2]]
-            return self._where(self.partition(args[0], values), lambda p: p.together(i, j))
-        if op == "defined":
-            d = self.lengths(args[0], values)
-            return graph.any_of(
-                graph.all_of([when, d.applied(self.models(d.n, p, None).when(DEFINED))])
-                for p, when in self.partition(args[1], values).items()
-                if not p.trivial
-            )
-        if args[0].sort is Sort.POINT:
-            return _truth(values[args[0]] == values[args[1]])
-        if args[0].sort is Sort.PARTITION:
-            left, right = (self.partition(arg, values) for arg in args)
-            return graph.any_of(graph.all_of([left[p], right[p]]) for p in left if p in right)
-        return graph.compare(op, self.number(args[0], values), self.number(args[1], values))
+    def value(self, term: Term, values: Values) -> Any:
+        """Lengths for a distance function, a Choice for a partition, a Node for a number or a formula."""
+        op, args = term.op, (self.value(arg, values) for arg in term.args)
+        match op:
+            case Op.VAR:
+                x = values[term]
+                if isinstance(x, Distances):
+                    return Lengths(x.n, tuple(map(graph.const, x.values)))
+                if term.sort is Sort.PARTITION:
+                    return {x: TRUE}
+                return graph.const(x) if term.sort in NUMBERS and isinstance(x, int | Fraction) else x
+            case Op.CONST:
+                return _truth(term.value) if term.sort is Sort.TRUTH else graph.const(term.value)
+            case Op.K:
+                return graph.const(self.k)
+            case Op.NOT | Op.AND | Op.OR | Op.IMPLIES | Op.FORALL | Op.EXISTS | Op.NAMED:
+                return self.condition(term, values)
+            case Op.EQ | Op.LT | Op.LE:
+                x, y = args
+                if term.args[0].sort is Sort.PARTITION:
+                    return graph.any_of(graph.all_of([x[p], y[p]]) for p in x if p in y)
+                return graph.compare(op.value, x, y) if term.args[0].sort in NUMBERS else _truth(x == y)
+            case Op.ADD | Op.SUB | Op.MUL:
+                return getattr(graph, op)(*args)
+            case Op.AT:
+                d, i, j = args
+                return d[i, j]
+            case Op.TOGETHER:
+                choice, i, j = args
+                return self._where(choice, lambda p: p.together(i, j))
+            case Op.MEMBER:
+                i, subset = args
+                return _truth(i in subset)
+            case Op.SIZE:
+                return _chosen(next(args), lambda p: graph.const(p.k))
+            case Op.SCALED:
+                factor, d = args
+                return Lengths(d.n, d.nodes, factor if d.factor is ONE else graph.mul(factor, d.factor))
+            case Op.RENAMED | Op.RESTRICTED:
+                x, by = args
+                if term.sort is Sort.DISTANCE:
+                    return getattr(x, op)(by)
+                return _grouped([(getattr(p, op)(by), when) for p, when in x.items()])
+            case Op.OUTPUT:
+                return self._output(term, next(args), values)
+            case Op.DEFINED:
+                d, choice = args
+                return graph.any_of(
+                    graph.all_of([when, d.applied(self.models(d.n, p, None).when(DEFINED))])
+                    for p, when in choice.items()
+                    if not p.trivial
+                )
+            case Op.SCORE | Op.MERIT:
+                d, choice = args
+                return _chosen(choice, lambda p: self._score(d, p, op is Op.MERIT and self.direction < 0))
+            case Op.LITERAL | Op.CASES | Op.DIV | Op.PAIR_SUM | Op.APPLY | Op.TEXT:
+                raise only_for_proofs(term)
+        assert_never(op)
 
     @staticmethod
     def _where(choice: Choice, test: Callable[[Any], bool]) -> Node:
         passing = [when for value, when in choice.items() if test(value)]
         return TRUE if len(passing) == len(choice) else graph.any_of(passing)
 
-    def lengths(self, term: Term, values: Values) -> Lengths:
-        if term.op == "var":
-            d = values[term]
-            return Lengths(d.n, tuple(map(graph.const, d.values))) if isinstance(d, Distances) else d
-        if term.op == "scaled":
-            d, factor = self.lengths(term.args[1], values), self.number(term.args[0], values)
-            return Lengths(d.n, d.nodes, factor if d.factor is ONE else graph.mul(factor, d.factor))
-        return getattr(self.lengths(term.args[0], values), term.op)(values[term.args[1]])
-
-    def partition(self, term: Term, values: Values) -> Choice:
-        if term.op == "var":
-            return {values[term]: TRUE}
+    def _output(self, term: Term, d: Lengths, values: Values) -> Choice:
+        if len(term.args) == 1 and d in self.outputs:
+            return {self.outputs[d]: TRUE}
         ways: list[tuple[Partition, Node]] = []
-        if term.op == "output":
-            d = self.lengths(term.args[0], values)
-            if len(term.args) == 1 and d in self.outputs:
-                return {self.outputs[d]: TRUE}
-            counts = self._counts(term.args[1], values) if len(term.args) == 2 else {None: TRUE}
-            for k, given in counts.items():
-                cases = self.models(d.n, None, k).cases.items()
-                ways += [
-                    (p, graph.all_of([given, d.applied(c)])) for p, c in cases if isinstance(p, Partition)
-                ]
-        else:
-            choice = self.partition(term.args[0], values)
-            ways = [(getattr(p, term.op)(values[term.args[1]]), when) for p, when in choice.items()]
+        counts = self._counts(term.args[1], values) if len(term.args) == 2 else {None: TRUE}
+        for k, given in counts.items():
+            cases = self.models(d.n, None, k).cases.items()
+            ways += [(p, graph.all_of([given, d.applied(c)])) for p, c in cases if isinstance(p, Partition)]
         return _grouped(ways)
 
     def _counts(self, term: Term, values: Values) -> Choice:
-        if term.op == "size":
-            return _grouped([(p.k, when) for p, when in self.partition(term.args[0], values).items()])
-        k = self.number(term, values)
+        if term.op is Op.SIZE:
+            return _grouped([(p.k, when) for p, when in self.value(term.args[0], values).items()])
+        k = self.value(term, values)
         if k.op != "const":
             raise Unsupported("it computes k from the distances")
         return {whole(k.value): TRUE}
 
-    def number(self, term: Term, values: Values) -> Node:
-        op, args = term.op, term.args
-        if op == "at":
-            return self.lengths(args[0], values)[values[args[1]], values[args[2]]]
-        if op in ("var", "const", "k"):
-            x = values[term] if op == "var" else self.k if op == "k" else term.value
-            return graph.const(x) if isinstance(x, int | Fraction) else x
-        if op in ("add", "sub", "mul"):
-            return getattr(graph, op)(*(self.number(arg, values) for arg in args))
-        result = None
-        for p, when in self.partition(args[-1], values).items():
-            value = graph.const(p.k) if op == "size" else self._score(term, values, p)
-            result = value if result is None else graph.ite(when, value, result)
-        return result or NOUGHT
-
-    def _score(self, term: Term, values: Values, p: Partition) -> Node:
-        d = self.lengths(term.args[0], values)
+    def _score(self, d: Lengths, p: Partition, negated: bool) -> Node:
         score = None if p.trivial else self.models(d.n, p, None).score
-        if score is None:
-            return NOUGHT
-        return d.applied(graph.neg(score) if term.op == "merit" and self.direction < 0 else score)
+        return NOUGHT if score is None else d.applied(graph.neg(score) if negated else score)
+
+
+def _chosen(choice: Choice, number: Callable[[Partition], Node]) -> Node:
+    result = None
+    for p, when in choice.items():
+        result = number(p) if result is None else graph.ite(when, number(p), result)
+    return result or NOUGHT
 
 
 def _truth(holds: bool) -> Node:

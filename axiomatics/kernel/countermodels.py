@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from axiomatics.axioms.terms import NUMBERS, Sort, Term, subterms
+from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, subterms
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.partitions import Partition
 from axiomatics.kernel.steps import Translation
@@ -118,7 +118,7 @@ def replay(step: Translation, ask: Dialogue) -> Countermodel:
             values.append(
                 (term, next(i for i in range(step.n) if value(step.points.spelled(i)) == value(name)))
             )
-        elif term.op != "k" and term.sort in (*NUMBERS, Sort.TRUTH) and not _ranges(term, step):
+        elif term.op is not Op.K and term.sort in (*NUMBERS, Sort.TRUTH) and not _ranges(term, step):
             values.append((term, value(name)))
     return Countermodel(step.n, tuple(values))
 
@@ -126,4 +126,4 @@ def replay(step: Translation, ask: Dialogue) -> Countermodel:
 def _ranges(term: Term, step: Translation) -> bool:
     """Whether the term has a bound point in it, and so no single value."""
     named = set(step.unknowns.values())
-    return any(part.op == "var" and part not in named for part in subterms(term))
+    return any(part.op is Op.VAR and part not in named for part in subterms(term))

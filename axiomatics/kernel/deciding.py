@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from axiomatics.axioms.terms import Sort, Term, substitute
+from axiomatics.axioms.terms import Op, Sort, Term, substitute
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.countermodels import Countermodel, NotReplayed, fill_in, replay
 from axiomatics.kernel.steps import Detail, Translation
@@ -96,14 +96,14 @@ class StepDecider:
 
 def _row(formula: Term, point: int) -> Term:
     """The formula with this point for i in each conjunct "for all points i, j". It equals all its rows."""
-    if formula.op == "named":
+    if formula.op is Op.NAMED:
         row = _row(formula.args[0], point)
         return formula if row is formula.args[0] else row
-    if formula.op == "and":
+    if formula.op is Op.AND:
         rows = tuple(_row(part, point) for part in formula.args)
-        return formula if all(map(operator.is_, rows, formula.args)) else Term("and", Sort.TRUTH, rows)
-    if formula.op == "forall" and [variable.sort for variable in formula.value] == [Sort.POINT] * 2:
+        return formula if all(map(operator.is_, rows, formula.args)) else Term(Op.AND, Sort.TRUTH, rows)
+    if formula.op is Op.FORALL and [variable.sort for variable in formula.value] == [Sort.POINT] * 2:
         first, second = formula.value
-        inner = Term("forall", Sort.TRUTH, formula.args, (second,))
-        return substitute(inner, {first: Term("literal", Sort.POINT, value=point)})
+        inner = Term(Op.FORALL, Sort.TRUTH, formula.args, (second,))
+        return substitute(inner, {first: Term(Op.LITERAL, Sort.POINT, value=point)})
     return formula

@@ -18,13 +18,24 @@ from weakref import WeakKeyDictionary
 
 from axiomatics.axioms.language import Axiom, all_pairs, exists, forall, implies, together
 from axiomatics.axioms.registry import BUILT_IN
-from axiomatics.axioms.terms import NUMBERS, Sort, Term, connect, expect, structure, substitute
+from axiomatics.axioms.spelling import written
+from axiomatics.axioms.terms import (
+    NUMBERS,
+    Op,
+    Sort,
+    Term,
+    connect,
+    expect,
+    free_variables,
+    structure,
+    substitute,
+)
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import partitions
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.deciding import Decision, StepDecider
-from axiomatics.kernel.proof_terms import FALSE, all_of, free_variables, same, stated, term_of, written
+from axiomatics.kernel.proof_terms import FALSE, all_of, same, stated, term_of
 from axiomatics.solvers.backends import Solver
 
 POINT = Sort.POINT
@@ -177,7 +188,7 @@ class Kernel:
     def detach(self, implication: Theorem, premise: Theorem) -> Theorem:
         """From A → B and A, infer B."""
         assumes, whole = self._assumptions([implication, premise]), implication.formula
-        if whole.op != "implies" or structure(whole.args[0]) != structure(premise.formula):
+        if whole.op is not Op.IMPLIES or structure(whole.args[0]) != structure(premise.formula):
             raise InputError(f"{written(premise.formula)} is not the premise of {written(whole)}")
         return _theorem(self.setting, whole.args[1], assumes)
 
@@ -187,16 +198,16 @@ class Kernel:
         terms = [term_of(value, variable.sort) for variable, value in zip(quantified.value, values)]
         body = substitute(quantified.args[0], dict(zip(quantified.value, terms)))
         guards = [g for x, term in zip(quantified.value, terms) for g in self._guards(term, x.sort)]
-        if quantified.op == "exists":
+        if quantified.op is Op.EXISTS:
             return _theorem(self.setting, implies(all_of([*guards, body]) if guards else body, quantified))
         return _theorem(self.setting, implies(quantified, implies(all_of(guards), body) if guards else body))
 
     def choice(self, quantified: Term, names: Sequence[str]) -> tuple[tuple[Term, ...], Theorem]:
         """Fresh names c, with ⊢ (∃x: A(x)) → A(c), or ⊢ A(c) → ∀x: A(x)."""
         quantified = _opened(quantified, len(names))
-        fresh = tuple(Term("var", old.sort, value=str(name)) for old, name in zip(quantified.value, names))
+        fresh = tuple(Term(Op.VAR, old.sort, value=str(name)) for old, name in zip(quantified.value, names))
         body = substitute(quantified.args[0], dict(zip(quantified.value, fresh)))
-        sides = (quantified, body) if quantified.op == "exists" else (body, quantified)
+        sides = (quantified, body) if quantified.op is Op.EXISTS else (body, quantified)
         return fresh, _theorem(self.setting, implies(*sides))
 
     def distance_definition(self, entry: Callable[[Term, Term], object]) -> Theorem:
@@ -248,7 +259,7 @@ class Kernel:
         }
         if sort not in values:
             raise InputError(f"a {sort.value} has infinitely many values, so there is no case split on it")
-        one_of = connect("or", *(same(term, term_of(value, sort)) for value in values[sort]))
+        one_of = connect(Op.OR, *(same(term, term_of(value, sort)) for value in values[sort]))
         guards = self._guards(term, sort)
         return _theorem(self.setting, implies(all_of(guards), one_of) if guards else one_of)
 
@@ -269,19 +280,19 @@ class Kernel:
     def _guards(self, term: Term, sort: Sort) -> list[Term]:
         """What must hold for the term to be something that a variable of this sort ranges over."""
         n = self.setting.n
-        if (term.op == "var" and term.sort is sort) or sort is Sort.REAL:
+        if (term.op is Op.VAR and term.sort is sort) or sort is Sort.REAL:
             return []
         if sort is Sort.POSITIVE:
-            return [] if term.op == "const" and term.value > 0 else [Term("lt", Sort.TRUTH, (_ZERO, term))]
+            return [] if term.op is Op.CONST and term.value > 0 else [Term(Op.LT, Sort.TRUTH, (_ZERO, term))]
         if sort is Sort.COUNT:
             counts = (term_of(k + 1, sort) for k in range(n or 1))
-            return [connect("or", FALSE, *(Term("eq", Sort.TRUTH, (term, k)) for k in counts))]
-        if term.op == "scaled":
+            return [connect(Op.OR, FALSE, *(Term(Op.EQ, Sort.TRUTH, (term, k)) for k in counts))]
+        if term.op is Op.SCALED:
             return self._guards(term.args[0], Sort.POSITIVE) + self._guards(term.args[1], sort)
-        if term.op in ("output", "renamed"):
+        if term.op in (Op.OUTPUT, Op.RENAMED):
             return [g for arg in term.args if arg.sort not in NUMBERS for g in self._guards(arg, arg.sort)]
         if (
-            term.op == "literal"
+            term.op is Op.LITERAL
             and term.sort is sort
             and n is not None
             and self._is_given(term.value, sort, n)
@@ -311,15 +322,15 @@ _ZERO = expect(0, Sort.REAL)
 
 def _opened(formula: Term, count: int) -> Term:
     """The quantified formula behind any names, if it binds this many variables."""
-    while expect(formula, Sort.TRUTH).op == "named":
+    while expect(formula, Sort.TRUTH).op is Op.NAMED:
         formula = formula.args[0]
-    if formula.op not in ("forall", "exists") or len(formula.value) != count:
+    if formula.op not in (Op.FORALL, Op.EXISTS) or len(formula.value) != count:
         raise InputError(f"{written(formula)} does not begin with a quantifier over {count} variable(s)")
     return formula
 
 
 def _two_place(write: Callable[[Term, Term], object], *sorts: Sort) -> Callable[[Term, Term], Term]:
     """`write` is called once, so that it cannot define one thing and have another checked."""
-    i, j = Term("var", POINT, value="i"), Term("var", POINT, value="j")
+    i, j = Term(Op.VAR, POINT, value="i"), Term(Op.VAR, POINT, value="j")
     body = expect(write(i, j), *sorts)
     return lambda x, y: substitute(body, {i: x, j: y})

@@ -12,8 +12,9 @@ rules tie to its instances.
 from collections.abc import Hashable, Mapping, Sequence
 from enum import Enum
 from itertools import combinations
+from typing import assert_never
 
-from axiomatics.axioms.terms import NUMBERS, Sort, Term
+from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, expect
 from axiomatics.core.errors import InputError
 from axiomatics.kernel.points import Point, Sign, StepPoints
 from axiomatics.kernel.tables import (
@@ -30,7 +31,7 @@ from axiomatics.solvers.signature import Signature, both, either, equal, negatio
 Scope = Mapping[Term, Point]
 
 _SORTS = {Sort.TRUTH: "Bool", **dict.fromkeys(NUMBERS, "Real")}
-_ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "div": "/", "lt": "<", "le": "<="}
+_ARITHMETIC = {Op.ADD: "+", Op.SUB: "-", Op.MUL: "*", Op.DIV: "/", Op.LT: "<", Op.LE: "<="}
 
 
 class Unreadable(InputError):
@@ -68,74 +69,84 @@ class Translation:
         self.points.instantiate()
 
     def formula(self, term: Term, scope: Scope, sign: Sign) -> str:
-        args = term.args
-        match term.op:
-            case "const" if term.sort is Sort.TRUTH:
-                return "true" if term.value else "false"
-            case "named":
-                return self.formula(args[0], scope, sign)
-            case "not":
-                return negation(self.formula(args[0], scope, -sign))
-            case "and" | "or":
-                return (both if term.op == "and" else either)(self.formula(a, scope, sign) for a in args)
-            case "implies":
-                unless = negation(self.formula(args[0], scope, -sign))
-                return unless if unless == "true" else either((unless, self.formula(args[1], scope, sign)))
-            case "lt" | "le":
-                return f"({_ARITHMETIC[term.op]} {self.real(args[0], scope)} {self.real(args[1], scope)})"
-            case "eq":
-                return self._equal(args[0], args[1], scope, sign)
-            case "together":
-                return self._entry(args, scope, Sort.PARTITION)
-            case "member":
-                return self._member(self.point(args[0], scope), args[1], scope)
-            case "defined":
-                trivial = is_trivial(self.points, self.table(args[1], scope), -sign)
-                return both((self._measured("defined", term, scope, "Bool"), negation(trivial)))
-            case "apply" | "var" if term.sort is Sort.TRUTH:
-                return self._unknown(term, scope)
-            case "forall" | "exists":
-                return self._quantified(term, scope, sign)
-        raise Unreadable(f"the kernel cannot read '{term.op}' as a formula")
+        return self.name(expect(term, Sort.TRUTH), scope, sign)
 
     def real(self, term: Term, scope: Scope) -> str:
-        args = term.args
-        match term.op:
-            case "const" if term.sort is Sort.REAL:
-                return number(term.value)
-            case "add" | "sub" | "mul" | "div":
-                return self.signature.operate(_ARITHMETIC[term.op], *(self.real(a, scope) for a in args))
-            case "cases":
-                then, otherwise = self.real(args[1], scope), self.real(args[2], scope)
-                return f"(ite {self.formula(args[0], scope, 0)} {then} {otherwise})"
-            case "at":
-                return self._entry(args, scope, Sort.DISTANCE)
-            case "k":
-                return self._note(self.signature.call(("k", term.value), "k", "Real"), term)
-            case "score":
-                return self._measured("m", term, scope, "Real")
-            case "merit":
-                score = self._measured("m", Term("score", Sort.REAL, args, term.value), scope, "Real")
-                higher = self.signature.call(("higher", term.value), "higher_is_better", "Bool")
-                return f"(ite {higher} {score} (- {score}))"
-            case "size" | "pair_sum":
-                return self._summed(term, [self.table(arg, scope) for arg in args])
-            case "apply" | "var" if term.sort in NUMBERS:
+        return self.name(expect(term, *NUMBERS), scope)
+
+    def name(self, term: Term, scope: Scope, sign: Sign = 0) -> str:
+        """A term of any sort."""
+        op, args = term.op, term.args
+        if term.sort is Sort.POINT:
+            return self.points.spelled(self.point(term, scope))
+        match op:
+            case Op.VAR | Op.LITERAL if term.sort in (Sort.DISTANCE, Sort.PARTITION):
+                return self.table(term, scope).name
+            case Op.OUTPUT | Op.SCALED | Op.RENAMED | Op.RESTRICTED:
+                return self.table(term, scope).name
+            case Op.VAR | Op.APPLY:
                 name = self._unknown(term, scope)
-                if term.op == "var" and term.sort is Sort.POSITIVE:
+                if op is Op.VAR and term.sort is Sort.POSITIVE:
                     self.signature.state(f"(> {name} 0.0)")
-                elif term.op == "var" and term.sort is Sort.COUNT:
+                elif op is Op.VAR and term.sort is Sort.COUNT:
                     counts = (equal(name, number(k + 1)) for k in range(self.n or 0))
                     self.signature.state(either(counts) if self.n else f"(>= {name} 1.0)")
                 return name
-        raise Unreadable(f"the kernel cannot read '{term.op}' as a number")
+            case Op.LITERAL:
+                points, everyone = set(term.value), set(range(self.n or 0))
+                fits = points == everyone if term.sort is Sort.RENAMING else points <= everyone
+                if not fits or len(points) < 2 or len(points) != len(term.value):
+                    raise Unreadable(f"{term.value} is not a {term.sort.value} {self._here}")
+                return self._literal(term)
+            case Op.CONST:
+                return str(bool(term.value)).lower() if term.sort is Sort.TRUTH else number(term.value)
+            case Op.NAMED:
+                return self.formula(args[0], scope, sign)
+            case Op.NOT:
+                return negation(self.formula(args[0], scope, -sign))
+            case Op.AND | Op.OR:
+                return (both if op is Op.AND else either)(self.formula(a, scope, sign) for a in args)
+            case Op.IMPLIES:
+                unless = negation(self.formula(args[0], scope, -sign))
+                return unless if unless == "true" else either((unless, self.formula(args[1], scope, sign)))
+            case Op.FORALL | Op.EXISTS:
+                return self._quantified(term, scope, sign)
+            case Op.EQ:
+                return self._equal(args[0], args[1], scope, sign)
+            case Op.LT | Op.LE:
+                return f"({_ARITHMETIC[op]} {self.real(args[0], scope)} {self.real(args[1], scope)})"
+            case Op.ADD | Op.SUB | Op.MUL | Op.DIV:
+                return self.signature.operate(_ARITHMETIC[op], *(self.real(a, scope) for a in args))
+            case Op.CASES:
+                then, otherwise = self.real(args[1], scope), self.real(args[2], scope)
+                return f"(ite {self.formula(args[0], scope, 0)} {then} {otherwise})"
+            case Op.AT | Op.TOGETHER:
+                return self._entry(args, scope, Sort.DISTANCE if op is Op.AT else Sort.PARTITION)
+            case Op.MEMBER:
+                return self._member(self.point(args[0], scope), args[1], scope)
+            case Op.SIZE | Op.PAIR_SUM:
+                return self._summed(term, [self.table(arg, scope) for arg in args])
+            case Op.K:
+                return self._note(self.signature.call(("k", term.value), "k", "Real"), term)
+            case Op.SCORE:
+                return self._measured("m", term, scope, "Real")
+            case Op.MERIT:
+                score = self._measured("m", Term(Op.SCORE, Sort.REAL, args, term.value), scope, "Real")
+                higher = self.signature.call(("higher", term.value), "higher_is_better", "Bool")
+                return f"(ite {higher} {score} (- {score}))"
+            case Op.DEFINED:
+                trivial = is_trivial(self.points, self.table(args[1], scope), -sign)
+                return both((self._measured("defined", term, scope, "Bool"), negation(trivial)))
+            case Op.TEXT:
+                raise Unreadable("a text has no meaning")
+        assert_never(op)
 
     def point(self, term: Term, scope: Scope) -> Point:
         if term in scope:
             return scope[term]
-        if term.sort is Sort.POINT and term.op == "var":
+        if term.sort is Sort.POINT and term.op is Op.VAR:
             return self.points.unknown(self._unknown(term, scope))
-        if term.sort is Sort.POINT and term.op == "literal" and term.value in range(self.n or 0):
+        if term.sort is Sort.POINT and term.op is Op.LITERAL and term.value in range(self.n or 0):
             return int(term.value)
         raise Unreadable(f"{term.value} is not a point {self._here}")
 
@@ -146,24 +157,6 @@ class Translation:
             self._made[key] = self.tables.setdefault(made.name, made)
         return self._made[key]
 
-    def name(self, term: Term, scope: Scope) -> str:
-        """A term of any sort."""
-        if term.sort is Sort.TRUTH:
-            return self.formula(term, scope, 0)
-        if term.sort in NUMBERS:
-            return self.real(term, scope)
-        if term.sort is Sort.POINT:
-            return self.points.spelled(self.point(term, scope))
-        if term.sort in (Sort.DISTANCE, Sort.PARTITION):
-            return self.table(term, scope).name
-        if term.op == "var":
-            return self._unknown(term, scope)
-        points, everyone = set(term.value if term.op == "literal" else ()), set(range(self.n or 0))
-        fits = points == everyone if term.sort is Sort.RENAMING else points <= everyone
-        if not fits or len(points) < 2 or len(points) != len(term.value):
-            raise Unreadable(f"{term.value} is not a {term.sort.value} {self._here}")
-        return self._literal(term)
-
     @property
     def _here(self) -> str:
         return f"at n = {self.n}" if self.n else "for every n: fix n to use it"
@@ -173,25 +166,25 @@ class Translation:
         if sort not in (Sort.DISTANCE, Sort.PARTITION):
             raise Unreadable(f"a {sort.value} is neither a distance function nor a partition")
         match term.op:
-            case "var":
+            case Op.VAR:
                 name = self._unknown(term, scope)
                 if sort is Sort.DISTANCE:
                     return unknown_distances(self.points, name)
                 return unknown_partition(self.points, name, self.n)
-            case "output" if sort is Sort.PARTITION:
+            case Op.OUTPUT if sort is Sort.PARTITION:
                 d = self.table(args[0], scope)
-                k = self.real(args[1] if args[1:] else Term("k", Sort.REAL, value=term.value), scope)
+                k = self.real(args[1] if args[1:] else Term(Op.K, Sort.REAL, value=term.value), scope)
                 name = call(("f", term.value), "f", "Partition", (d.name, "Distance"), (k, "Real"))
                 return unknown_partition(self.points, self._note(name, term), d.size)
-            case "literal" if term.value.n == self.n:
+            case Op.LITERAL if term.value.n == self.n:
                 return given_table(self.points, self._literal(term), term.value)
-            case "scaled" if sort is Sort.DISTANCE:
+            case Op.SCALED if sort is Sort.DISTANCE:
                 factor, d = self.real(args[0], scope), self.table(args[1], scope)
                 name = call("scaled", "scaled", "Distance", (factor, "Real"), (d.name, "Distance"))
                 return PairTable(
                     name, sort, d.size, lambda i, j: self.signature.operate("*", factor, d.entry(i, j))
                 )
-            case "renamed" | "restricted":
+            case Op.RENAMED | Op.RESTRICTED:
                 return self._reindexed(term, scope)
         raise Unreadable(f"{term.value or term.op} is not a {sort.value} {self._here}")
 
@@ -199,11 +192,11 @@ class Translation:
         old, by = self.table(term.args[0], scope), term.args[1]
         if old.size != self.n or old.sort is not term.sort:
             raise Unreadable(f"what is restricted to a subset cannot be {term.op} afterwards")
-        if term.op == "restricted" and by.op != "literal":
+        if term.op is Op.RESTRICTED and by.op is not Op.LITERAL:
             raise Unreadable("a restriction is read only at a fixed n, to a subset given point by point")
-        kind, by_sort = sort_name(term.sort), "Renaming" if term.op == "renamed" else "Subset"
+        kind, by_sort = sort_name(term.sort), "Renaming" if term.op is Op.RENAMED else "Subset"
         name = self.signature.call(term.op, term.op, kind, (old.name, kind), (self.name(by, scope), by_sort))
-        if term.op == "renamed":
+        if term.op is Op.RENAMED:
             return PairTable(
                 name, term.sort, self.n, lambda *pair: old.entry(*(self._former(i, by) for i in pair))
             )
@@ -212,14 +205,14 @@ class Translation:
 
     def _former(self, point: Point, renaming: Term) -> Point:
         """The point that took this name."""
-        if renaming.op == "literal" and isinstance(point, int):
+        if renaming.op is Op.LITERAL and isinstance(point, int):
             return renaming.value.index(point)
         call, by = self.signature.call, (self.name(renaming, {}), "Renaming")
         former = call("former", "former", "Point", by, (self.points.spelled(point), "Point"))
         self.signature.state(
             equal(call("new", "new", "Point", by, (former, "Point")), self.points.spelled(point))
         )
-        for old, new in enumerate(renaming.value if renaming.op == "literal" else ()):
+        for old, new in enumerate(renaming.value if renaming.op is Op.LITERAL else ()):
             self.signature.state(
                 either((negation(self.points.same(point, new)), self.points.same(former, old)))
             )
@@ -248,9 +241,9 @@ class Translation:
         if p.size is None:
             args = ((table.name, sort_name(table.sort)) for table in tables)
             name = self.signature.call((term.op, term.value), term.op, "Real", *args)
-            self.signature.state(f"(>= {name} 1.0)" if term.op == "size" else "true")
+            self.signature.state(f"(>= {name} 1.0)" if term.op is Op.SIZE else "true")
             return name
-        if term.op == "size":
+        if term.op is Op.SIZE:
             return plus(f"(ite {either(p.entry(i, j) for i in range(j))} 0.0 1.0)" for j in range(p.size))
         return plus(
             f"(ite {p.entry(i, j)} {self.signature.operate('*', *[d.entry(i, j)] * term.value)} 0.0)"
@@ -259,7 +252,7 @@ class Translation:
 
     def _member(self, point: Point, subset: Term, scope: Scope) -> str:
         name = (self.name(subset, scope), "Subset")
-        if subset.op == "literal":
+        if subset.op is Op.LITERAL:
             return either(self.points.same(point, i) for i in subset.value)
 
         def inside(i: Point) -> str:
@@ -297,7 +290,7 @@ class Translation:
         if not over_points:
             self.opaque = True
             return self.signature.call(shape, "quantified", "Bool", *holes)
-        flip = 1 if term.op == "forall" else -1
+        flip = 1 if term.op is Op.FORALL else -1
 
         def body(sign: Sign, *points: Point) -> str:
             text = self.formula(term.args[0], {**scope, **dict(zip(term.value, points))}, flip * sign)
@@ -314,13 +307,13 @@ class Translation:
         if term in depths:
             return depths[term]
         closed = not any(variable in depths for variable in self._variables(term))
-        if term.op == "var" or (closed and term.sort is not Sort.TRUTH):
+        if term.op is Op.VAR or (closed and term.sort is not Sort.TRUTH):
             holes.append((self.name(term, scope), sort_name(term.sort)))
             return sort_name(term.sort)
-        if term.op == "named":
+        if term.op is Op.NAMED:
             return self._shape(term.args[0], bound, scope, holes)
         value = term.value
-        if term.op in ("forall", "exists"):
+        if term.op in (Op.FORALL, Op.EXISTS):
             bound, value = bound + value, tuple(variable.sort for variable in value)
         return term.op, value, tuple(self._shape(arg, bound, scope, holes) for arg in term.args)
 
@@ -333,7 +326,7 @@ class Translation:
                 self.signature.state(is_metric(self.points, self.tables[name]))
 
     def _unknown(self, term: Term, scope: Scope) -> str:
-        key, hint = (term, term.value) if term.op == "var" else (term.value, term.value.name)
+        key, hint = (term, term.value) if term.op is Op.VAR else (term.value, term.value.name)
         args = ((self.name(arg, scope), sort_name(arg.sort)) for arg in term.args)
         return self._note(self.signature.call(key, str(hint), sort_name(term.sort), *args), term)
 
@@ -348,5 +341,5 @@ class Translation:
         """The variables that occur in a term, bound or free."""
         if term not in self._free:
             inside = (variable for arg in term.args for variable in self._variables(arg))
-            self._free[term] = (term,) if term.op == "var" else tuple(dict.fromkeys(inside))
+            self._free[term] = (term,) if term.op is Op.VAR else tuple(dict.fromkeys(inside))
         return self._free[term]

@@ -3,7 +3,8 @@
 from typing import Any, NoReturn
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.terms import Sort, Term
+from axiomatics.axioms.spelling import title
+from axiomatics.axioms.terms import Op, Sort, Term
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
@@ -11,7 +12,7 @@ from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.deciding import Decision
-from axiomatics.kernel.proof_terms import about, f, literal, m, satisfies, term_of, title
+from axiomatics.kernel.proof_terms import about, f, literal, m, satisfies, term_of
 from axiomatics.kernel.rules import Setting, StepFailed
 
 
@@ -74,7 +75,7 @@ def replayed(candidate: Candidate, d: object, partition: object, n: int | None) 
         raise InputError(f"{candidate.name} takes points, and a proof is about distances")
     d = term_of(d, Sort.DISTANCE)
     inputs = [d] if partition is None else [d, term_of(partition, Sort.PARTITION)]
-    if any(given.op != "literal" or given.value.n != n for given in inputs):
+    if any(given.op is not Op.LITERAL or given.value.n != n for given in inputs):
         raise InputError("a replay needs a theorem at a fixed n, and concrete input on that many points")
     if partition is None:
         output = _exactly(candidate, d.value, None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances
@@ -11,9 +11,6 @@ from axiomatics.core.partitions import Partition
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.rules import Setting
 from axiomatics.logic.proof import Step
-
-if TYPE_CHECKING:
-    from axiomatics.reports.document import Figure
 
 Scope = Literal["all n"] | list[int]
 
@@ -75,7 +72,7 @@ class TheoremResult(_Summary):
     name: str
     statement: str
     runs: tuple[Run, ...]
-    figure: "Figure | None" = None
+    figure: Displayed | str | None = None
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ from itertools import combinations
 from typing import Any
 
 from axiomatics.axioms.language import POINT, POSITIVE, Axiom, all_pairs, exists
-from axiomatics.axioms.terms import Sort, Term, expect
+from axiomatics.axioms.spelling import written
+from axiomatics.axioms.terms import Op, Sort, Term, expect
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
-from axiomatics.kernel.proof_terms import all_of, greatest, least, written
+from axiomatics.kernel.proof_terms import all_of, greatest, least
 from axiomatics.kernel.rules import Kernel, Setting, Source, Theorem
 from axiomatics.logic import evidence
 from axiomatics.logic.references import caller, named_axiom, named_candidate
@@ -84,13 +85,13 @@ class Proof:
 
         "There is" and "not for all" need a witness. With `any_n` the points are not written out.
         """
-        quantified = claim.args[0] if expect(claim, Sort.TRUTH).op == "not" else claim
+        quantified = claim.args[0] if expect(claim, Sort.TRUTH).op is Op.NOT else claim
         shown = [self.kernel.instantiation(quantified, witness)] if witness else []
         return self._record("Then", self._follows(claim, [*by, *shown], any_n), why, *by)
 
     def apply(self, theorem: Theorem, *by: Theorem, why: str = "") -> Theorem:
         """The conclusion of an implication, whose premise follows from the cited theorems."""
-        if _formula(theorem).op != "implies":
+        if _formula(theorem).op is not Op.IMPLIES:
             raise InputError(f"apply takes an implication, and {written(theorem.formula)} is not one")
         premise = self.have(theorem.formula.args[0], *by, why=why)
         return self._record("So", self.kernel.detach(theorem, premise), "", theorem, premise)
@@ -182,9 +183,9 @@ class Proof:
 
     def points(self, *names: str) -> tuple[Any, ...]:
         """Name distinct points. With n open, the theorem then assumes that there are so many."""
-        fresh = tuple(Term("var", POINT, value=name) for name in names)
+        fresh = tuple(Term(Op.VAR, POINT, value=name) for name in names)
         distinct = all_of(x != y for x, y in combinations(fresh, 2))
-        there_are = Term("exists", Sort.TRUTH, (distinct,), fresh)
+        there_are = Term(Op.EXISTS, Sort.TRUTH, (distinct,), fresh)
         if self.n is None:
             return self.obtain(self.kernel.assume(there_are, f"n ≥ {len(names)}"), *names)
         return self.obtain(self._follows(there_are, []), *names)
@@ -197,7 +198,7 @@ class Proof:
         """A closed "for all" about numbers, where no divisor is zero: by sympy, or else by the solver."""
         from axiomatics.logic.algebra import simplify
 
-        if expect(claim, Sort.TRUTH).op != "forall":
+        if expect(claim, Sort.TRUTH).op is not Op.FORALL:
             raise InputError("algebra takes a claim that begins with forall. Use have for any other.")
         self._watch(self.steps, calling_line())
         fact, shown = simplify(claim)

@@ -8,21 +8,19 @@ from functools import partial
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from axiomatics.axioms.spelling import written
+from axiomatics.axioms.terms import free_variables
+from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.verdicts import Verdict
-from axiomatics.kernel.proof_terms import free_variables, written
 from axiomatics.kernel.rules import Setting, Source, StepFailed, Theorem
 from axiomatics.logic.outcomes import Failure, Run, ScriptResult, ScriptResults, TheoremResult
 from axiomatics.logic.proof import Proof, Step
 from axiomatics.solvers.backends import Solver, start
 from axiomatics.system.loading import load_file
 from axiomatics.workers import Lost, checkpoint, run_tasks
-
-if TYPE_CHECKING:
-    from axiomatics.reports.document import Figure
 
 #: The most points over which a proof is written out.
 LARGEST_N = 60
@@ -38,7 +36,7 @@ class Argument:
     n: int | range | None
     least: int
     domains: tuple[Domain, ...]
-    figure: "Figure | None" = None
+    figure: Displayed | str | None = None
 
     def __call__(self, proof: Proof) -> Theorem:
         return self.write(proof)
@@ -52,7 +50,11 @@ class Argument:
 
 
 def theorem(
-    *, n: int | range | None = None, least: int = 2, metrics: bool = False, figure: "Figure | None" = None
+    *,
+    n: int | range | None = None,
+    least: int = 2,
+    metrics: bool = False,
+    figure: Displayed | str | None = None,
 ) -> Callable[[Callable[[Proof], Theorem]], Argument]:
     """Mark a function that takes a Proof and returns a Theorem. Its docstring states the theorem.
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from axiomatics.axioms.terms import Sort, Term
+from axiomatics.axioms.terms import Op, Sort, Term
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,18 +19,18 @@ class Site:
 def sites(
     formula: Term, asserted: bool = True, rebuild: Callable[[Term], Term] = lambda x: x
 ) -> Iterator[Site]:
-    if formula.op in ("forall", "exists"):
-        yield Site(formula, asserted == (formula.op == "forall"), rebuild)
-    elif formula.op == "named":
+    if formula.op in (Op.FORALL, Op.EXISTS):
+        yield Site(formula, asserted == (formula.op is Op.FORALL), rebuild)
+    elif formula.op is Op.NAMED:
         yield from sites(formula.args[0], asserted, rebuild)
-    elif formula.op in ("and", "or", "not", "implies"):
+    elif formula.op in (Op.AND, Op.OR, Op.NOT, Op.IMPLIES):
         for place, part in enumerate(formula.args):
 
             def put(new: Term, place: int = place) -> Term:
                 args = (*formula.args[:place], new, *formula.args[place + 1 :])
                 return rebuild(Term(formula.op, Sort.TRUTH, args))
 
-            denied = formula.op == "not" or (formula.op == "implies" and place == 0)
+            denied = formula.op is Op.NOT or (formula.op is Op.IMPLIES and place == 0)
             yield from sites(part, asserted != denied, put)
 
 

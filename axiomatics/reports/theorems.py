@@ -12,6 +12,7 @@ from axiomatics.logic.outcomes import Failure, Run, Scope, ScriptResult, Theorem
 from axiomatics.logic.proof import Step
 from axiomatics.reports.document import (
     Block,
+    Figure,
     Heading,
     Items,
     Paragraph,
@@ -21,7 +22,10 @@ from axiomatics.reports.document import (
     Text,
     verdict_span,
 )
+from axiomatics.reports.figures_proof import forcing_figure, impossibility_figure
 from axiomatics.system.files import write_atomically
+
+PROOF_FIGURES = {"forcing": forcing_figure, "impossibility": impossibility_figure}
 
 
 def report(results: Sequence[ScriptResult], steps: bool) -> Report:
@@ -93,8 +97,9 @@ def _theorem_blocks(theorem: TheoremResult) -> Iterator[Block]:
         yield Paragraph([verdict_span(theorem.verdict), ": it is about more points than were asked for."])
         return
     run = next(run for run in theorem.runs if run.verdict is theorem.verdict)
-    if theorem.figure and not run.failure:
-        yield theorem.figure
+    figure = PROOF_FIGURES[theorem.figure]() if isinstance(theorem.figure, str) else theorem.figure
+    if isinstance(figure, Figure) and not run.failure:
+        yield figure
     if run.steps:
         yield step_list(run.steps)
     if run.failure:

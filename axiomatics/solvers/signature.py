@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 
-from axiomatics.core.results import FORMAT
+from axiomatics.core.verdicts import FORMAT
 
 _NUMERAL = re.compile(r"[-/() .0-9]+")
 
