@@ -48,12 +48,13 @@ def plan_atlas(
     *,
     params: Mapping[str, Any],
     better: str | None = None,
+    takes: str | None = None,
     **settings: Any,
 ) -> list[Cell]:
     """The cells, row by row. A parameter goes to the candidates that have it, and `settings` to `plan`."""
     sizes = valid_sizes(n)
     rows = _distinct(
-        pair for name in dict.fromkeys(candidates or [ALL]) for pair in _candidates(name, better)
+        pair for name in dict.fromkeys(candidates or [ALL]) for pair in _candidates(name, better, takes)
     )
     kinds = {candidate.kind for candidate in rows}
     columns = _distinct(pair for reference in axioms or [ALL] for pair in _axioms(reference, kinds))
@@ -71,10 +72,15 @@ def plan_atlas(
     return cells
 
 
-def _candidates(reference: str, better: str | None) -> Iterable[tuple[Candidate, str]]:
+def _candidates(reference: str, better: str | None, takes: str | None) -> Iterable[tuple[Candidate, str]]:
     if reference.lower() == ALL:
         return [(candidate, name) for name, candidate in CATALOG.items()]
-    return [(find_candidate(reference, better=better if ":" in reference else None), reference)]
+    found = (
+        find_candidate(reference, better=better, takes=takes)
+        if ":" in reference
+        else find_candidate(reference)
+    )
+    return [(found, reference)]
 
 
 def _axioms(reference: str, kinds: set[Kind]) -> Iterator[tuple[Axiom, str]]:

@@ -97,4 +97,13 @@ def _is_covered(path: str) -> bool:
 
 def _key(cell: Cell, task: Task) -> object:
     chosen = {name: repr(value) for name, value in sorted(task.candidate.chosen.items())}
-    return [*cell.references, chosen, task.candidate.better, task.n, task.domain, task.dim, task.seed]
+    return [
+        *cell.references,
+        chosen,
+        task.candidate.better,
+        task.candidate.stated,
+        task.n,
+        task.domain,
+        task.dim,
+        task.seed,
+    ]

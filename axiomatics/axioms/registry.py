@@ -11,12 +11,6 @@ BUILT_IN = {
     for kind, module in ((Kind.FUNCTION, functions), (Kind.MEASURE, measures))
 }
 
-#: The axioms of the two source papers.
-DEFAULTS = {
-    Kind.FUNCTION: ("scale-invariance", "richness", "consistency"),
-    Kind.MEASURE: ("scale-invariance", "consistency", "richness", "isomorphism-invariance"),
-}
-
 
 def find_axiom(reference: str | Axiom, kind: Kind) -> Axiom:
     """The axiom of this kind with a built-in name, or at `file.py:name` or `module:name`."""
@@ -26,7 +20,7 @@ def find_axiom(reference: str | Axiom, kind: Kind) -> Axiom:
         found = load_reference(reference)
     else:
         name = reference.strip().lower().replace("_", "-")
-        found = {**BUILT_IN[Kind.FUNCTION], **BUILT_IN[Kind.MEASURE], **BUILT_IN[kind]}.get(name)
+        found = next((BUILT_IN[of][name] for of in (kind, *Kind) if name in BUILT_IN[of]), None)
         if found is None:
             raise unknown_name("axiom", reference, BUILT_IN[kind], "`axiomatics list` shows them all.")
     if not isinstance(found, Axiom):

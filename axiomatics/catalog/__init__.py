@@ -4,6 +4,7 @@ from axiomatics.catalog import functions, measures
 from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets, normalized
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.forms import Stated
 from axiomatics.core.undecorated import as_candidate
 from axiomatics.system.loading import IMPORT_LIMIT, load_reference
 
@@ -18,7 +19,9 @@ CATALOG = {
 }
 
 
-def find_candidate(reference: object, limit: float = IMPORT_LIMIT, better: str | None = None) -> Candidate:
+def find_candidate(
+    reference: object, limit: float = IMPORT_LIMIT, better: str | None = None, takes: Stated | None = None
+) -> Candidate:
     """The candidate with a catalogue name, or at `file.py:name` or `package.module:name`."""
     found: object = reference
     if isinstance(reference, str) and ":" in reference:
@@ -29,4 +32,9 @@ def find_candidate(reference: object, limit: float = IMPORT_LIMIT, better: str |
         found = CATALOG.get(reference.strip().lower().replace("_", "-"))
         if found is None:
             raise unknown_name("candidate", reference, CATALOG, "`axiomatics list` shows them all.")
-    return as_candidate(found, better)
+    candidate = as_candidate(found, better, takes)
+    if not (isinstance(found, Candidate) and found in CATALOG.values()):
+        return candidate
+    if candidate.takes != found.takes:
+        raise InputError(f"{found.name} takes {','.join(found.takes)}, not {','.join(candidate.takes)}")
+    return found

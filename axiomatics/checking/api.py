@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.registry import DEFAULTS, find_axiom
+from axiomatics.axioms.registry import find_axiom
 from axiomatics.catalog import find_candidate
 from axiomatics.checking.examination import Task
-from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.forms import Stated
 from axiomatics.core.results import Result
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
@@ -47,6 +48,7 @@ def check(
     domain: str | None = None,
     dim: int | None = None,
     better: str | None = None,
+    takes: Stated | None = None,
     params: Mapping[str, Any] | None = None,
     data: Any = None,
     labels: str | Iterable[Hashable] | None = None,
@@ -60,12 +62,13 @@ def check(
 ) -> Results:
     """Prove or refute each axiom at each n. By default: the source paper's axioms, at n = 3..5.
 
-    The candidate is a name, a decorated function, an estimator with `fit_predict`, or a
-    `score(X, labels)` with `better`. With `data`, a file or an array, only its rows are searched.
+    The candidate is a name, a decorated function, an estimator with `fit_predict`, or a plain function:
+    a score with `better`, or else a clustering function with `takes`, which says what the code is given.
+    With `data`, a file or an array, only its rows are searched.
     `timeout` is in seconds for each result. Bad arguments raise InputError.
     """
     tasks = plan(
-        candidate, axioms, n, domain=domain, dim=dim, better=better, params=params,
+        candidate, axioms, n, domain=domain, dim=dim, better=better, takes=takes, params=params,
         rows=rows_of(data, labels, columns, distances), timeout=timeout, seed=seed, smtlib=smtlib,
     )  # fmt: skip
     done = dict(carry_out(tasks, jobs=jobs, scheduler=scheduler))
@@ -92,6 +95,7 @@ def plan(
     domain: str | None = None,
     dim: int | None = None,
     better: str | None = None,
+    takes: Stated | None = None,
     params: Mapping[str, Any] | None = None,
     rows: "Rows | None" = None,
     timeout: float = DEFAULT_TIMEOUT,
@@ -104,14 +108,14 @@ def plan(
     sizes = valid_sizes(n)
     if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
         raise InputError(f"the timeout is a positive number of seconds, not {timeout}")
-    found = _configured(find_candidate(candidate, max(timeout, 5), better), params or {})
+    found = _configured(find_candidate(candidate, max(timeout, 5), better, takes), params or {})
     if isinstance(found, Undecorated):
         # A class's own default, such as 8 clusters, may be more than there are points.
         k, given = found.parameters.get("k"), found.count_name in found.chosen
         unfit = isinstance(found.function, type) and isinstance(k, int) and not 1 < k <= max(sizes)
         found = found.seeded(seed).with_params(**({"k": 2} if unfit and not given and rows is None else {}))
     space, dim = _space(found, domain, dim)
-    wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or DEFAULTS[found.kind])
+    wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or found.kind.default_axioms)
     chosen = dict.fromkeys(find_axiom(axiom, found.kind) for axiom in wanted)
     for axiom in chosen:
         require_matching_points(axiom)
@@ -137,7 +141,7 @@ def _space(candidate: Candidate, domain: str | None, dim: int | None) -> tuple[D
     if candidate.takes_points:
         raise InputError(
             f"{candidate.name} takes points, so its domain is euclidean. "
-            "If it can take a matrix, add --param metric=precomputed."
+            "If it can take a matrix, add --takes distances or --param metric=precomputed."
         )
     if dim is not None:
         raise InputError(f"--dim goes with the euclidean domain, not with {name}")
@@ -168,7 +172,7 @@ def _configured(candidate: Candidate, params: Mapping[str, Any]) -> Candidate:
         if isinstance(value, str) and numeric:
             raise InputError(f"the parameter {name} of {candidate.name} is a number, not '{value}'")
     k = params.get("k", 1)
-    if candidate.kind is Kind.FUNCTION and not (hasattr(k, "__index__") and k >= 1):
+    if not candidate.kind.scores and not (hasattr(k, "__index__") and k >= 1):
         raise InputError(f"the parameter k is a whole number of clusters, at least 1, not {k}")
     return candidate
 

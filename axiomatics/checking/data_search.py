@@ -14,7 +14,7 @@ from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import Sort
 from axiomatics.checking.data_rows import DIGITS, Rows
 from axiomatics.checking.examination import Task
-from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.results import Result
@@ -58,10 +58,10 @@ def data_task(
     if domain is Domain.EUCLIDEAN and rows.dim is None:
         raise InputError(
             f"{rows.source} holds distances, but the euclidean domain needs points"
-            + f". If {candidate.name} can take a matrix, add --param metric=precomputed."
+            + f". If {candidate.name} can take a matrix, add --takes distances or --param metric=precomputed."
             * candidate.takes_points
         )
-    if candidate.kind is Kind.FUNCTION:
+    if not candidate.kind.scores:
         rows = replace(rows, labels=None)
     elif rows.labels is None:
         rows = replace(
@@ -241,7 +241,7 @@ class _DataSearch:
         return f"All {n:,} rows were not tried together: {why}."
 
     def _result(self, verdict: Verdict, notes: tuple[str, ...] = (), **fields: Any) -> Result:
-        cases, notes = sum(self.tried.values()), (*notes, *self.runner.notes)
+        cases, notes = sum(self.tried.values()), (*notes, *sorted(self.runner.notes))
         fields["erratic"] = self.runner.erratic
         return self.task.result(verdict, seconds=self.clock.spent, cases=cases, notes=notes, **fields)
 

@@ -12,7 +12,6 @@ from typing import Any
 from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments, count, evaluator, is_testable
 from axiomatics.axioms.terms import CONTINUOUS, Sort, Term, subterms
-from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, bell
 from axiomatics.expressions.direction import Directions
@@ -119,7 +118,7 @@ class FormulaDecider:
 
     def _could_go_by_shape(self, block: Block) -> bool:
         """Whether one partition of each shape would do, if the measure is shown to ignore names."""
-        if self.n < _BY_SHAPE_FROM or self.runner.candidate.kind is not Kind.MEASURE or self.runner.obstacle:
+        if self.n < _BY_SHAPE_FROM or not self.runner.candidate.kind.scores or self.runner.obstacle:
             return False
         reads_order = any(term.op == "restricted" for term in subterms(block.body))
         return [v.sort for v in block.variables] == [Sort.PARTITION] and not (reads_order or self.dim)

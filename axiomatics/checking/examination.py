@@ -10,7 +10,7 @@ from typing import Any
 from axiomatics.axioms.blocks import Block, block_of, universal_blocks
 from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, exists
 from axiomatics.checking.deciding import MOST_POINTS, Finding, FormulaDecider, Obligation
-from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, partitions
 from axiomatics.core.results import Result, Witness
@@ -47,6 +47,8 @@ class Task:
 
     def result(self, verdict: Verdict, **fields: Any) -> Result:
         candidate = self.candidate
+        advice = candidate.crash_advice if verdict is Verdict.ERROR else []
+        fields["notes"] = tuple(dict.fromkeys((*fields.get("notes", ()), *candidate.caveats, *advice)))
         return Result(
             candidate.name,
             candidate.parameters_shown,
@@ -55,6 +57,7 @@ class Task:
             self.domain,
             verdict,
             dim=self.dim,
+            takes=candidate.takes,
             better=candidate.better if isinstance(candidate, Undecorated) else None,
             **fields,
         )
@@ -63,7 +66,7 @@ class Task:
     def irrelevance(self) -> str | None:
         """Why the axiom says nothing here, if that is plain from the start."""
         k = self.candidate.parameters.get("k")
-        if self.candidate.kind is Kind.MEASURE:
+        if self.candidate.kind.scores:
             return "Two points have no non-trivial partition." if self.n == 2 else None
         if self.axiom.varies_k and "k" not in self.candidate.parameters:
             return "The axiom varies k, and the candidate has no such parameter."
@@ -86,7 +89,7 @@ class _Examination:
         self.decider = FormulaDecider(self.models, task.n, task.seed, task.dim)
 
     def _result(self, verdict: Verdict, **fields: Any) -> Result:
-        fields["notes"] = (*fields.get("notes", ()), *self.runner.notes)
+        fields["notes"] = (*fields.get("notes", ()), *sorted(self.runner.notes))
         fields["erratic"] = self.runner.erratic
         return self.task.result(verdict, seconds=self.clock.spent, cases=self.decider.cases, **fields)
 
@@ -112,7 +115,7 @@ class _Examination:
         rounds = ROUNDS if self.task.n <= MOST_POINTS else (*ROUNDS, replace(ROUNDS[-1], cases=sys.maxsize))
         for effort in rounds:
             self.models.effort = effort
-            if self.task.candidate.kind is Kind.MEASURE:
+            if self.task.candidate.kind.scores:
                 defined = self.decider.answer(_SOMEWHERE_DEFINED, {}).met
                 if defined is False:
                     reason = f"{self.task.candidate.name} returns None for every input at n = {self.task.n}."
@@ -189,7 +192,7 @@ class _Examination:
         """Examples prove richness, but code that can crash should be reported all the same."""
         n, models = self.task.n, self.models
         models.effort = Effort(0, ROUNDS[1].paths, ROUNDS[2].work)
-        measured = self.task.candidate.kind is Kind.MEASURE
+        measured = self.task.candidate.kind.scores
         inputs: list[Partition | None] = [None]
         if measured:
             inputs = [*islice((p for p in partitions(n) if not p.trivial), 250)]

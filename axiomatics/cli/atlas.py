@@ -18,6 +18,7 @@ from axiomatics.cli.options import (
     Params,
     Scheduler,
     Seed,
+    Takes,
     Timeout,
     parse_params,
     parse_range,
@@ -47,6 +48,7 @@ def command(
     domain: Annotated[str | None, typer.Option(help="positive, metric or euclidean, as for check.")] = None,
     dim: Dim = None,
     better: Better = None,
+    takes: Takes = None,
     param: Params = None,
     timeout: Timeout = 20,
     seed: Seed = 0,
@@ -76,7 +78,7 @@ def command(
     check_outputs(pages)
     with SavedResults() as saved:
         cells = plan_atlas(
-            candidates or [], axiom or [], sizes, params=params, better=better,
+            candidates or [], axiom or [], sizes, params=params, better=better, takes=takes,
             domain=domain, dim=dim, timeout=timeout, seed=seed,
         )  # fmt: skip
         if save is not None:

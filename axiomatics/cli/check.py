@@ -14,6 +14,7 @@ from axiomatics.cli.options import (
     Params,
     Scheduler,
     Seed,
+    Takes,
     Timeout,
     parse_names,
     parse_params,
@@ -42,6 +43,7 @@ def command(
     ] = None,
     dim: Dim = None,
     better: Better = None,
+    takes: Takes = None,
     param: Params = None,
     data: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Look for a failure on this data.")
@@ -77,8 +79,8 @@ def command(
     sizes = None if n is None else parse_range(n, "--n")
     rows = rows_of(data, labels, parse_names(columns), distances)
     tasks = plan(
-        candidate, axiom, sizes, domain=domain, dim=dim, better=better, params=params, rows=rows,
-        timeout=timeout, seed=seed, smtlib=smtlib,
+        candidate, axiom, sizes, domain=domain, dim=dim, better=better, takes=takes, params=params,
+        rows=rows, timeout=timeout, seed=seed, smtlib=smtlib,
     )  # fmt: skip
     for folder in filter(None, (save, smtlib)):
         make_folder(folder)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from axiomatics.cli.options import Jobs, Json, Scheduler
+from axiomatics.cli.options import Better, Jobs, Json, Scheduler, Takes
 from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Report
 
@@ -26,6 +26,8 @@ def command(
     candidate: Annotated[
         list[str] | None, typer.Option(metavar="FILE.py:NAME", help="Try your own code first. Repeatable.")
     ] = None,
+    better: Better = None,
+    takes: Takes = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE.py|DIR", help="Write each proof as a runnable script.")
     ] = None,
@@ -55,6 +57,7 @@ def command(
     if save is not None:
         (check_target if to_file else make_folder)(save)
     options: dict[str, Any] = {"n": n, "of": of, "k": k, "candidates": candidate or (), "timeout": timeout}
+    options |= {"better": better, "takes": takes}
     with progress("Exploring") as update:
         run = exploring.sweep if sweep else exploring.explore
         found = run(*names, **options, jobs=jobs, scheduler=scheduler, update=update)

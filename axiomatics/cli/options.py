@@ -15,7 +15,13 @@ Scheduler = Annotated[
 ]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
 Dim = Annotated[int | None, typer.Option(help="The dimension of the euclidean domain.  [default: 2]")]
-Better = Annotated[str | None, typer.Option(help="higher or lower, for an undecorated score(X, labels).")]
+Better = Annotated[str | None, typer.Option(help="higher or lower, for a score with no decorator.")]
+Takes = Annotated[
+    str | None,
+    typer.Option(
+        metavar="INPUTS", help="What your code is given: distances or points, then clusters or labels."
+    ),
+]
 Params = Annotated[
     list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
 ]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from axiomatics.cli.options import Columns, IsMatrix, Json, Params, parse_names, parse_params
+from axiomatics.cli.options import Columns, IsMatrix, Json, Params, Takes, parse_names, parse_params
 from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Report
 
@@ -25,6 +25,7 @@ def command(
     labels_file: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Take the labels from this file.")
     ] = None,
+    takes: Takes = None,
     param: Params = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for your own measure.")] = 60,
     json: Json = False,
@@ -54,7 +55,7 @@ def command(
     for name, cells in labellings.items():
         with progress("Scoring") as update:
             scores[name] = score(
-                table.values, cells, parse_names(measure), distances=distances,
+                table.values, cells, parse_names(measure), distances=distances, takes=takes,
                 params=parse_params(param), timeout=timeout, progress=update,
             )  # fmt: skip
     return scores_report(scores, labellings, getattr(table, "columns", None), notes)

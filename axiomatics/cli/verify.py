@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from axiomatics.cli.options import Json
+from axiomatics.cli.options import Json, Takes
 from axiomatics.reports.document import Report
 
 
@@ -16,6 +16,7 @@ def command(
     better: Annotated[
         str | None, typer.Option(help="higher or lower, for an undecorated score.  [default: as saved]")
     ] = None,
+    takes: Takes = None,
     json: Json = False,
 ) -> Report:
     """Replay saved counterexamples exactly, with no solver.
@@ -25,7 +26,7 @@ def command(
     from axiomatics.replay.verify import ReplayStatus, verify
     from axiomatics.reports.document import Items, Span, Style
 
-    replays = verify(*files, candidate=candidate, axiom=axiom, better=better)
+    replays = verify(*files, candidate=candidate, axiom=axiom, better=better, takes=takes)
     words: dict[ReplayStatus, tuple[str, Style]] = {
         ReplayStatus.REPLAYED: ("replayed", "good"),
         ReplayStatus.FAILED: ("does not replay", "bad"),

@@ -2,22 +2,22 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property, partial
 from numbers import Integral
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeVar, overload
 
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.forms import Form, Stated, Takes, hinted, how_to_state, in_words, read_forms
+from axiomatics.core.kinds import Kind
 from axiomatics.core.numbers import exact, read_value
+from axiomatics.core.outputs import as_partition
+from axiomatics.core.partitions import Partition
 
 Better = Literal["higher", "lower"]
-
-
-class Kind(StrEnum):
-    FUNCTION = "function"
-    MEASURE = "measure"
+Number = TypeVar("Number")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +29,31 @@ class Candidate:
     name: str
     better: Better | None = None
     chosen: Mapping[str, Any] = field(default_factory=dict)
+    #: What it takes, if its author or the command line has said so.
+    stated: Takes | None = None
+    #: The label that marks a point as noise. Each such point is a cluster of its own.
+    noise: Hashable = None
 
     @property
     def summary(self) -> str:
         """The first paragraph of the docstring, on one line."""
         return " ".join((inspect.getdoc(self.function) or "").split("\n\n")[0].split())
 
+    @cached_property
+    def _signature(self) -> list[inspect.Parameter]:
+        try:
+            return list(inspect.signature(self.function).parameters.values())
+        except (ValueError, TypeError):
+            return []
+
+    @property
+    def _input_names(self) -> list[str]:
+        return [parameter.name for parameter in self._signature[: len(self.kind.inputs)]]
+
     @property
     def parameters(self) -> dict[str, Any]:
         """Each parameter's chosen value, else its default, else `inspect.Parameter.empty`."""
-        inputs = 1 if self.kind is Kind.FUNCTION else 2
-        declared = list(inspect.signature(self.function).parameters.values())[inputs:]
+        declared = self._signature[len(self.kind.inputs) :]
         named = [p for p in declared if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
         return {p.name: p.default for p in named} | dict(self.chosen)
 
@@ -49,9 +63,74 @@ class Candidate:
         return {name: _shown(value) for name, value in self.parameters.items()}
 
     @property
+    def takes(self) -> Takes:
+        """The form in which each input is given."""
+        return self.stated or tuple(forms[0] for forms in self.kind.inputs)
+
+    @property
     def takes_points(self) -> bool:
-        """Whether it is given coordinates, and not distances."""
-        return False
+        return self.takes[0] is Form.POINTS
+
+    @property
+    def has_source(self) -> bool:
+        """Whether it is a Python function, so that following it can be tried."""
+        return inspect.isfunction(self.function.func if isinstance(self.function, partial) else self.function)
+
+    def taking(self, takes: Stated | None) -> "Candidate":
+        """The same candidate, given its first inputs in these forms."""
+        if takes is None:
+            return self
+        forms = read_forms(takes)
+        if not self.kind.admits(forms):
+            choices = ", and then ".join(" or ".join(choice) for choice in self.kind.inputs)
+            raise InputError(f"the {self.kind.noun} {self.name} takes {choices}, not {','.join(forms)}")
+        forms += self.takes[len(forms) :]
+        if self.stated not in (None, forms):
+            raise InputError(f"{self.name} says that it takes {','.join(self.takes)}, not {','.join(forms)}")
+        return replace(self, stated=forms)
+
+    def arguments(self, data: Any, partition: Partition | None) -> tuple[Any, ...]:
+        """What the code is called with. `data` is the points if it takes points, and else the matrix."""
+        import numpy as np
+
+        if partition is None:
+            return (data,)
+        return data, np.array(partition.labels) if self.takes[1] is Form.LABELS else partition.clusters
+
+    def read(
+        self, value: Any, n: int, number: Callable[[Any], Number], notes: set[str]
+    ) -> Partition | Number:
+        """What the code returned: a score as `number` reads it, or a partition. Raises BadOutput.
+
+        Whatever a reader should know of how it was read is added to `notes`.
+        """
+        return number(value) if self.kind.scores else as_partition(value, n, self.noise, notes)
+
+    @property
+    def caveats(self) -> list[str]:
+        """Reasons to doubt that it is given what it expects."""
+        names = self._input_names
+        hints = [
+            hinted(name, forms) or form for name, forms, form in zip(names, self.kind.inputs, self.takes)
+        ]
+        odd = [name for name, hint, form in zip(names, hints, self.takes) if hint is not form]
+        if self.stated or not odd:
+            return []
+        wanted = (*hints, *self.takes[len(hints) :])
+        return [
+            f"Warning: {self.name} is given {in_words(self.takes)}, but it calls its input {', '.join(odd)}. "
+            f"If it expects {in_words(wanted)}, add {how_to_state(wanted)}."
+        ]
+
+    @property
+    def crash_advice(self) -> list[str]:
+        """What to add to the report of a crash, unless a caveat says it already."""
+        if self.stated or any("--takes" in caveat for caveat in self.caveats):
+            return []
+        return [
+            f"Warning: {self.name} is given {in_words(self.takes)}. "
+            "If it expects something else, say so with --takes, or with takes= in its decorator."
+        ]
 
     def saved_params(self, saved: Mapping[str, Any]) -> dict[str, Any]:
         """The parameters that a saved result sets, where they differ from this candidate's own."""
@@ -78,8 +157,12 @@ class Candidate:
         import numpy as np
 
         matrix = np.asarray(d)
+        args = (
+            *(np.asarray(x) if form is Form.LABELS else x for x, form in zip(args, self.takes[1:])),
+            *args[len(self.takes) - 1 :],
+        )
         chosen = dict(self.chosen)
-        if matrix.dtype != object:
+        if matrix.dtype != object and self.takes[0] is not Form.LABELS:
             matrix = np.asarray(matrix, dtype=float)
             chosen = {name: float(x) if isinstance(x, Fraction) else x for name, x in chosen.items()}
         return self.function(matrix, *args, **{**chosen, **params})
@@ -95,31 +178,63 @@ def _shown(value: Any) -> Any:
     return value if plain else getattr(value, "__name__", None) or str(value)
 
 
-def _candidate(function: Any, kind: Kind, name: str | None, better: Better | None) -> Candidate:
+def _candidate(
+    function: Any,
+    kind: Kind,
+    name: str | None,
+    better: Better | None,
+    takes: Stated | None,
+    noise: Hashable = None,
+) -> Candidate:
     if not callable(function):
         raise InputError(f"a {kind} is made from a Python function, not from {function!r}")
     name = name or getattr(function, "__name__", type(function).__name__)
-    inputs = ("d",) if kind is Kind.FUNCTION else ("d", "clusters")
+    candidate = Candidate(function, kind, name, better, noise=noise).taking(takes)
     try:
-        inspect.signature(function).bind_partial(*inputs)
+        inspect.signature(function).bind_partial(*candidate.takes)
     except TypeError:
-        raise InputError(f"the {kind} {name} must take ({', '.join(inputs)}) first") from None
-    return Candidate(function, kind, name, better)
+        inputs = ", ".join(candidate.takes).replace(Form.DISTANCES, "d")
+        raise InputError(f"the {kind} {name} must take ({inputs}) first") from None
+    return candidate
+
+
+Decorator = Callable[[Callable[..., Any]], Candidate]
 
 
 @overload
-def clustering(function: Callable[..., Any], /, *, name: str | None = None) -> Candidate: ...
+def clustering(
+    function: Callable[..., Any],
+    /,
+    *,
+    name: str | None = None,
+    takes: Stated | None = None,
+    noise: Hashable = None,
+) -> Candidate: ...
 @overload
-def clustering(*, name: str | None = None) -> Callable[[Callable[..., Any]], Candidate]: ...
-def clustering(function: Callable[..., Any] | None = None, /, *, name: str | None = None) -> Any:
-    """Mark `f(d, ...)` as a clustering function. It returns clusters, or one label a point."""
-    if function is None:
-        return lambda function: _candidate(function, Kind.FUNCTION, name, None)
-    return _candidate(function, Kind.FUNCTION, name, None)
+def clustering(
+    *, name: str | None = None, takes: Stated | None = None, noise: Hashable = None
+) -> Decorator: ...
+def clustering(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    name: str | None = None,
+    takes: Stated | None = None,
+    noise: Hashable = None,
+) -> Any:
+    """Mark `f(d, ...)` as a clustering function. It returns clusters, or one label a point.
+
+    `takes` is "distances", the default, or "points". Each point with the label `noise` is a singleton.
+    """
+    mark = partial(_candidate, kind=Kind.FUNCTION, name=name, better=None, takes=takes, noise=noise)
+    return mark if function is None else mark(function)
 
 
-def measure(better: Better, *, name: str | None = None) -> Callable[[Callable[..., Any]], Candidate]:
-    """Mark `m(d, clusters, ...)` as a quality measure. It returns a number, or None if undefined."""
+def measure(better: Better, *, name: str | None = None, takes: Stated | None = None) -> Decorator:
+    """Mark `m(d, clusters, ...)` as a quality measure. It returns a number, or None if undefined.
+
+    `takes` is "distances" or "points", and then "clusters" or "labels". The first of each is the default.
+    """
     if better not in ("higher", "lower"):
         raise InputError('say which scores are better: @measure(better="higher") or @measure(better="lower")')
-    return lambda function: _candidate(function, Kind.MEASURE, name, better)
+    return lambda function: _candidate(function, Kind.MEASURE, name, better, takes)

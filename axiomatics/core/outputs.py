@@ -1,6 +1,7 @@
 """Reading what a candidate returned."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 from axiomatics.core.errors import InputError
@@ -15,8 +16,10 @@ def describe(value: Any) -> str:
     return "None" if value is None else f"a {type(value).__name__}"
 
 
-def as_partition(value: Any, n: int) -> Partition:
-    """Read clusters, or one label a point."""
+def as_partition(value: Any, n: int, noise: Hashable = None, notes: set[str] | None = None) -> Partition:
+    """Read clusters, one label a point, or a library's result that holds such labels."""
+    notes = set() if notes is None else notes
+    value = getattr(value, "labels_", getattr(value, "labels", value))
     if not isinstance(value, Iterable) or isinstance(value, str | Mapping):
         raise BadOutput(f"returned {describe(value)}, not a partition. Return clusters, or one label a point")
     items = list(value)
@@ -32,7 +35,13 @@ def as_partition(value: Any, n: int) -> Partition:
         raise BadOutput(f"returned {len(items)} labels for {n} points, which is not a partition")
     if any(label is None or (isinstance(label, float) and label != label) for label in items):
         raise BadOutput("returned a label that is None or NaN, so not a partition")
-    return Partition(items)
+    if noise is None:
+        if any(isinstance(label, Real) and label == -1 for label in items):
+            notes.add("The label -1 counts as one cluster. If it marks noise, write @clustering(noise=-1).")
+        return Partition(items)
+    if noise in items:
+        notes.add(f"Noise points (label {noise}) count as singletons.")
+    return Partition((i,) if label == noise else label for i, label in enumerate(items))
 
 
 def _point(member: Any) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances, Domain
+from axiomatics.core.forms import Takes
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.verdicts import FORMAT as FORMAT
@@ -79,3 +80,5 @@ class Result(Displayed):
     data: str | None = None
     #: How that data set was read.
     data_notes: tuple[str, ...] = ()
+    #: The form in which the code was given each input. It is empty if a saved file does not say.
+    takes: Takes = ()

@@ -1,55 +1,46 @@
-"""Candidates that are called as scikit-learn calls them: `fit_predict(X)` or `score(X, labels)`."""
+"""Candidates with no decorator, which are called as scikit-learn would call them."""
 
-import inspect
 import random
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from typing import Any
 
-from axiomatics.core.candidates import Better, Candidate, Kind
+from axiomatics.core.candidates import Better, Candidate
 from axiomatics.core.errors import InputError
+from axiomatics.core.forms import DISTANCE_NAMES, Form, Stated, Takes, read_forms
+from axiomatics.core.kinds import Kind
 
-#: What estimators call the number of clusters, which axioms call k.
-_COUNTS = ("k", "n_clusters", "n_components")
+#: What libraries call the number of clusters, which axioms call k.
+_COUNTS = ("k", "n_clusters", "num_clusters", "medoids", "n_components")
 _EUCLIDEAN = (None, "precomputed", "euclidean", "l2", "minkowski")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Undecorated(Candidate):
-    """An estimator, its class, or a scoring function. It is run on floats, and never followed."""
+    """A plain function. Unless something says otherwise, it takes points and labels."""
 
-    @cached_property
-    def _declared(self) -> dict[str, Any]:
-        code = self.function
-        if self.kind is Kind.FUNCTION and not isinstance(code, type):
-            return code.get_params() if hasattr(code, "get_params") else dict(getattr(code, "__dict__", {}))
-        named = [p for p in self._signature if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-        return {p.name: p.default for p in named}
-
-    @cached_property
-    def _signature(self) -> list[inspect.Parameter]:
-        try:
-            declared = list(inspect.signature(self.function).parameters.values())
-        except (ValueError, TypeError):
-            return []
-        return declared[2:] if self.kind is Kind.MEASURE else declared
+    noise: Hashable = -1
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
-        return self._declared | dict(self.chosen)
+        return super().parameters
 
-    def _named(self, name: str) -> list[str]:
-        """The parameters of this name, those of a pipeline's steps included."""
-        return [key for key in self._settings if key.rpartition("__")[2] == name]
+    def _named(self, *names: str, step: int | None = None) -> list[str]:
+        """The parameters of these names: in a pipeline, those of one step or of all."""
+        code, prefix = self.function, ""
+        while step is not None and hasattr(code, "named_steps") and not isinstance(code, type):
+            name, code = [pair for pair in vars(code)["steps"] if pair[1] not in (None, "passthrough")][step]
+            prefix += f"{name}__"
+        keys = [key for key in self._settings if key.startswith(prefix)]
+        return [key for name in names for key in reversed(keys) if key.rpartition("__")[2] == name]
 
     @cached_property
     def count_name(self) -> str | None:
         """The parameter that sets the number of clusters, if there is one."""
-        counts = _COUNTS if self.kind is Kind.FUNCTION else ()
-        return next((key for name in counts for key in reversed(self._named(name))), None)
+        return None if self.kind.scores else next(iter(self._named(*_COUNTS, step=-1)), None)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -66,8 +57,11 @@ class Undecorated(Candidate):
         if any(p.kind is p.VAR_KEYWORD for p in self._signature):
             # It takes any name, so each counts as declared.
             return Candidate.with_params(replace(self, chosen={**self.chosen, **params}), **params)
-        if "metric" in params and "metric" not in self._settings:
-            raise InputError(f"{self.name} has no parameter metric, so it can only be given points")
+        if "metric" in params and "metric" not in self._settings and self.takes_points:
+            raise InputError(
+                f"{self.name} has no parameter metric, so it can only be given points. "
+                "If it expects a matrix, say so with --takes distances."
+            )
         return super().with_params(**params)
 
     def seeded(self, seed: int) -> "Candidate":
@@ -75,26 +69,91 @@ class Undecorated(Candidate):
         unset = [name for name in self._named("random_state") if self._settings[name] is None]
         return self.with_params(**dict.fromkeys(unset, seed % 2**32))
 
+    def _words(self, *names: str) -> list[str]:
+        """The settings of these names that are text, in the step that gets the input."""
+        return [x for key in self._named(*names, step=0) if isinstance(x := self._settings[key], str)]
+
+    @cached_property
+    def precomputed(self) -> bool:
+        """Whether a setting says that the input is a matrix."""
+        return any(word.startswith("precomputed") for word in self._words("metric", "affinity"))
+
     @property
-    def takes_points(self) -> bool:
-        return all(self._settings[name] != "precomputed" for name in self._named("metric"))
+    def _by_name(self) -> bool:
+        return any(name.lower() in DISTANCE_NAMES for name in self._input_names[:1])
+
+    @property
+    def takes(self) -> Takes:
+        first = Form.DISTANCES if self.precomputed or self._by_name else Form.POINTS
+        return self.stated or (first, Form.LABELS)[: len(self.kind.inputs)]
 
     @property
     def caveats(self) -> list[str]:
-        metrics = [self._settings[name] for name in self._named("metric")]
-        return [
-            f"The axioms speak of the Euclidean distances between the points, but the code uses {metric}."
-            for metric in metrics
-            if isinstance(metric, str) and metric not in _EUCLIDEAN
-        ]
+        if self.precomputed:
+            return []
+        metrics = self._words("metric")
+        if self.takes_points:
+            doubt = "The axioms speak of the Euclidean distances between the points, but the code uses {}."
+            return super().caveats + [doubt.format(metric) for metric in metrics if metric not in _EUCLIDEAN]
+        doubt = "Warning: with metric={}, it may read the matrix as points. Try --param metric=precomputed."
+        return super().caveats + [doubt.format(metric) for metric in metrics if not self._by_name]
 
     def __call__(self, d: Any, *args: Any, **params: Any) -> Any:
-        """Run it on points or a matrix, and for a score on labels too."""
+        """Run it on its own copy of the points or the matrix, and for a score on labels too."""
+        import numpy as np
+
         chosen = {name: float(x) if isinstance(x, Fraction) else x for name, x in self.chosen.items()}
         with _repeatable():
-            if self.kind is Kind.MEASURE:
-                return self.function(d, *args, **chosen | params)
-            return self._fresh(chosen | params).fit_predict(d)
+            return self._run(np.array(d), args, chosen | params)
+
+    def _run(self, data: Any, args: tuple[Any, ...], params: dict[str, Any]) -> Any:
+        return self.function(data, *args, **params)
+
+
+class Clusterer(Undecorated):
+    """An object with `fit_predict`, or its class."""
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        code = self.function
+        if isinstance(code, type):
+            named = [p for p in self._signature if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+            return {p.name: p.default for p in named} | dict(self.chosen)
+        own = code.get_params() if hasattr(code, "get_params") else getattr(code, "__dict__", {})
+        return {**own, **self.chosen}
+
+    @property
+    def _input_names(self) -> list[str]:
+        return []
+
+    @property
+    def takes(self) -> Takes:
+        """To scikit-learn's spectral clustering and affinity propagation, an affinity is a similarity."""
+        similar = "precomputed" in self._words("affinity") and self._named("assign_labels", "damping", step=0)
+        return self.stated or ((Form.SIMILARITIES,) if similar else super().takes)
+
+    def taking(self, takes: Stated | None) -> Candidate:
+        if takes is not None and read_forms(takes) == (Form.SIMILARITIES,):
+            return replace(self, stated=(Form.SIMILARITIES,))
+        return super().taking(takes)
+
+    @property
+    def _negative(self) -> bool:
+        """Affinity propagation measures similarity by minus the squared distance."""
+        return bool(self._named("damping", step=0))
+
+    @property
+    def caveats(self) -> list[str]:
+        if self.takes[0] is Form.SIMILARITIES:
+            return [f"The similarity of two points at distance d is {'-d²' if self._negative else '1/d'}."]
+        if "precomputed" in self._words("affinity") and not (self.stated or self._named("linkage")):
+            return [f"Warning: if the affinities of {self.name} are not distances, add --takes similarities."]
+        return super().caveats
+
+    def _run(self, data: Any, args: tuple[Any, ...], params: dict[str, Any]) -> Any:
+        if self.takes[0] is Form.SIMILARITIES:
+            data = -(data**2) if self._negative else (data > 0) / (data + (data == 0))
+        return self._fresh(params).fit_predict(data)
 
     def _fresh(self, params: dict[str, Any]) -> Any:
         """An estimator that remembers no earlier fit."""
@@ -132,26 +191,33 @@ def _repeatable() -> Iterator[None]:
         np.random.set_state(numpy_state)
 
 
-def as_candidate(code: Any, better: str | None = None) -> Candidate:
-    """A decorated candidate as it is, or else an estimator, or a score with its direction."""
+def name_of(code: Any) -> str:
+    inner = code.func if isinstance(code, partial) else code
+    return getattr(inner, "__name__", type(inner).__name__)
+
+
+def as_candidate(code: Any, better: str | None = None, takes: Stated | None = None) -> Candidate:
+    """A decorated function, an estimator, or a plain function whose kind `better` and `takes` tell."""
     directions: dict[str | None, Better | None] = {None: None, "higher": "higher", "lower": "lower"}
     if (key := better and better.lower()) not in directions:
         raise InputError(f"--better is higher or lower, not '{better}'")
-    direction = directions[key]
-    inner = code.func if isinstance(code, partial) else code
-    name = getattr(inner, "__name__", type(inner).__name__)
+    direction, name = directions[key], name_of(code)
     if not isinstance(code, Candidate) and hasattr(code, "fit_predict"):
-        code = Undecorated(code, Kind.FUNCTION, name)
+        code = Clusterer(code, Kind.FUNCTION, name)
     if isinstance(code, Candidate):
         if direction not in (None, code.better):
-            fact = f"says that {code.better} is better" if code.better else "is a clustering function"
+            fact = f"says that {code.better} is better" if code.better else f"is a {code.kind.noun}"
             raise InputError(f"{code.name} {fact}, so --better {direction} does not apply")
-        return code
+        return code.taking(takes)
     if isinstance(code, type) or not callable(code):
         raise InputError(f"{name} is not a candidate: it is not a function, and has no fit_predict")
-    if direction is None:
+    forms = () if takes is None else read_forms(takes)
+    if direction is None and len(forms) != 1:
         raise InputError(
-            f'{name} is not a candidate yet. Mark it with @clustering or @measure(better="higher"), '
-            "or if it is a score(X, labels), add --better higher or --better lower."
+            f'{name} is not a candidate yet. Mark it with @clustering or @measure(better="higher"). '
+            "Or if it is a score, add --better higher or --better lower, "
+            "and if it clusters, add --takes points or --takes distances."
         )
-    return Undecorated(code, Kind.MEASURE, name, direction)
+    kinds = [kind for kind in Kind if kind.scores == (direction is not None)]
+    kind = next((kind for kind in kinds if kind.admits(forms)), kinds[0])
+    return Undecorated(code, kind, name, direction).taking(forms or None)

@@ -1,13 +1,12 @@
 """Quality measures of a labelling of real data: the catalogue's by their fast paths, others as written."""
 
-import inspect
 import math
 import numbers
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,9 @@ from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.core.candidates import Better, Candidate, Kind
 from axiomatics.core.display import Displayed
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.forms import Stated, Takes
 from axiomatics.core.partitions import Partition
+from axiomatics.core.undecorated import Undecorated, name_of
 from axiomatics.data.clustered import Clustered
 from axiomatics.data.matrices import distance_matrix
 from axiomatics.data.measures import FAST_PATHS, AtMost, FastPath, Undefined
@@ -48,6 +49,9 @@ class Score:
     value: float | None = None
     at_most: float | None = None
     reason: str | None = None
+    #: For code that is run as written: what it was given, and any reason to doubt that it expects that.
+    takes: Takes = ()
+    warnings: tuple[str, ...] = ()
 
 
 class Scores(dict[str, Score], Displayed):
@@ -62,20 +66,21 @@ def score(
     measures: Sequence[str | Measure] | str | Measure | None = None,
     *,
     distances: bool = False,
+    takes: Stated | None = None,
     params: Mapping[str, Any] | None = None,
     timeout: float = 60,
     progress: Callable[[int, int], None] | None = None,
 ) -> Scores:
     """Each measure's score, by name. The default is every measure of the catalogue.
 
-    `data` has one row a point, or with `distances` is a square or condensed matrix. `params` and
-    `timeout`, in seconds, apply to measures from outside the catalogue.
+    `data` has one row a point, or with `distances` is a square or condensed matrix. `takes`, `params`
+    and `timeout`, in seconds, apply to measures from outside the catalogue.
     """
     if not 0 < timeout < math.inf:
         raise InputError(f"the time limit is a positive number of seconds, not {timeout}")
     space = space_of(data, distances)
     partition = partition_of(labels, len(space))
-    chosen = find_measures(measures, params or {})
+    chosen = {name: _for(space, x) for name, x in find_measures(measures, params or {}, takes).items()}
     refusals = {name: why for name, measure in chosen.items() if (why := _refusal(measure, space))}
     if refusals and measures:
         raise InputError("; ".join(f"{name}: {why}" for name, why in refusals.items()))
@@ -85,13 +90,16 @@ def score(
     for done, (name, measure) in enumerate(chosen.items()):
         if progress:
             progress(done, len(chosen))
-        better = measure.better if isinstance(measure, Candidate) else None
+        better = measure.better
         if name in refusals:
             scores[name] = Score(Status.SKIPPED, better, reason=refusals[name])
-        elif path := _fast_path(measure):
+        elif path := FAST_PATHS.get(measure.function):
             scores[name] = _by_fast_path(path, clustered, better)
         else:
-            scores[name] = _as_written(measure, space, partition, better, timeout)
+            found = _as_written(measure, space, partition, better, timeout)
+            warnings = measure.caveats + measure.crash_advice * (found.status is Status.ERROR)
+            doubts = tuple(x for x in warnings if x.startswith("Warning:"))
+            scores[name] = replace(found, takes=measure.takes, warnings=doubts)
     return scores
 
 
@@ -136,64 +144,53 @@ def partition_of(labels: Iterable[Any], n: int) -> Partition:
 
 
 def find_measures(
-    references: Sequence[str | Measure] | str | Measure | None, params: Mapping[str, Any]
-) -> dict[str, Measure]:
+    references: Sequence[str | Measure] | str | Measure | None,
+    params: Mapping[str, Any],
+    takes: Stated | None = None,
+) -> dict[str, Candidate]:
     """The measures by name, each with those of the parameters that it takes."""
     if isinstance(references, str) or callable(references):
         references = [references]
-    found: dict[str, Measure] = {}
+    found: dict[str, Candidate] = {}
     for reference in references or [entry for entry in CATALOG.values() if entry.kind is Kind.MEASURE]:
-        measure = _find_measure(reference)
-        name = measure.name if isinstance(measure, Candidate) else getattr(measure, "__name__", "measure")
-        if measure not in found.values():
-            found[f"{name} ({len(found) + 1})" if name in found else name] = measure
-    known = {name for measure in found.values() for name in _parameters(measure)}
+        measure = _find_measure(reference, takes)
+        if (measure.function, measure.chosen) not in [(x.function, x.chosen) for x in found.values()]:
+            found[f"{measure.name} ({len(found) + 1})" if measure.name in found else measure.name] = measure
+    known = {name for measure in found.values() for name in measure.parameters}
     if stray := [name for name in params if name not in known]:
         raise unknown_name("parameter", stray[0], sorted(known))
-    return {name: _with_params(measure, params) for name, measure in found.items()}
+    return {
+        name: measure.with_params(**{key: x for key, x in params.items() if key in measure.parameters})
+        for name, measure in found.items()
+    }
 
 
-def _find_measure(reference: str | Measure) -> Measure:
+def _find_measure(reference: str | Measure, takes: Stated | None) -> Candidate:
     found: Any = reference
     if isinstance(reference, str):
         found = load_reference(reference) if ":" in reference else find_candidate(reference)
-    if isinstance(found, Candidate) and found.kind is not Kind.MEASURE:
-        raise InputError(f"{found.name} is a clustering function, not a quality measure")
     if not callable(found) or isinstance(found, type):
         raise InputError(f"{reference} is not a measure: that is a function of the data and the labels")
-    return found
+    measure = found if isinstance(found, Candidate) else Undecorated(found, Kind.MEASURE, name_of(found))
+    if measure.kind is not Kind.MEASURE:
+        raise InputError(f"{measure.name} is a {measure.kind.noun}, not a quality measure")
+    return measure if measure in CATALOG.values() else measure.taking(takes)
 
 
-def _parameters(measure: Measure) -> list[str]:
-    if isinstance(measure, Candidate):
-        return list(measure.parameters)
-    try:
-        return list(inspect.signature(measure).parameters)[2:]
-    except ValueError:
-        return []
+def _for(space: Space, measure: Candidate) -> Candidate:
+    """A score of scikit-learn's kind is told when the data is a matrix."""
+    told = (
+        isinstance(measure, Undecorated) and "metric" in measure.parameters and isinstance(space, Tabulated)
+    )
+    return measure.with_params(metric="precomputed") if told else measure
 
 
-def _with_params(measure: Measure, params: Mapping[str, Any]) -> Measure:
-    taken = {name: _inexact(value) for name, value in params.items() if name in _parameters(measure)}
-    if not taken:
-        return measure
-    return measure.with_params(**taken) if isinstance(measure, Candidate) else partial(measure, **taken)
-
-
-def _inexact(value: Any) -> Any:
-    return float(value) if isinstance(value, numbers.Rational) and not isinstance(value, int) else value
-
-
-def _fast_path(measure: Measure) -> FastPath | None:
-    return FAST_PATHS.get(measure.function) if isinstance(measure, Candidate) else None
-
-
-def _refusal(measure: Measure, space: Space) -> str | None:
-    if not isinstance(measure, Candidate):
-        if isinstance(space, Tabulated) and "metric" not in _parameters(measure):
-            return "it takes points, not distances. Mark a function of distances with @measure"
-        return None
-    limit = path.max_points if (path := _fast_path(measure)) else MAX_DENSE
+def _refusal(measure: Candidate, space: Space) -> str | None:
+    if measure.takes_points and isinstance(space, Tabulated):
+        advice = ". If it expects a matrix, add --takes distances" * (not measure.stated)
+        return f"it takes points, not distances{advice}"
+    path = FAST_PATHS.get(measure.function)
+    limit = path.max_points if path else None if measure.takes_points else MAX_DENSE
     return f"{len(space):,} points are over its limit of {limit:,}" if limit and len(space) > limit else None
 
 
@@ -211,7 +208,7 @@ def _by_fast_path(path: FastPath, data: Clustered, better: Better | None) -> Sco
 
 
 def _as_written(
-    measure: Measure, space: Space, partition: Partition, better: Better | None, timeout: float
+    measure: Candidate, space: Space, partition: Partition, better: Better | None, timeout: float
 ) -> Score:
     """Run a user's code in a process that can be ended."""
 
@@ -239,11 +236,13 @@ def _as_written(
     return Score(Status.ERROR, better, reason=reason)
 
 
-def _call(measure: Measure, space: Space, partition: Partition) -> Any:
-    if not isinstance(measure, Candidate) and isinstance(space, Euclidean):
-        return measure(space.points, np.array(partition.labels))
-    d = space.block(slice(None), slice(None))
-    if not isinstance(measure, Candidate):
-        return measure(d, np.array(partition.labels), metric="precomputed")
-    d.flags.writeable = False
-    return measure(d, partition.clusters, **{name: _inexact(x) for name, x in measure.chosen.items()})
+def _call(measure: Candidate, space: Space, partition: Partition) -> Any:
+    data = (
+        space.points
+        if measure.takes_points and isinstance(space, Euclidean)
+        else space.block(slice(None), slice(None))
+    )
+    if not isinstance(measure, Undecorated):
+        data.flags.writeable = False
+    params = {name: float(x) if isinstance(x, Fraction) else x for name, x in measure.chosen.items()}
+    return measure.function(*measure.arguments(data, partition), **params)

@@ -10,6 +10,7 @@ from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import BUILT_IN, find_axiom
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.forms import Stated
 from axiomatics.exploring.maps import MOST_AXIOMS, Map, Survey
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.refuting import Refutation, VainSearch
@@ -55,6 +56,8 @@ def explore(
     of: str | None = None,
     k: int = 2,
     candidates: Iterable[str | Candidate] = (),
+    better: str | None = None,
+    takes: Stated | None = None,
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -62,13 +65,17 @@ def explore(
 ) -> Exploration:
     """Can a clustering function, or a quality measure, satisfy these axioms together on n points?
 
-    `of` is "functions" or "measures". `candidates` are tried before those of the catalogue.
+    `of` is "functions" or "measures". `candidates` are tried before those of the catalogue, and
+    `better` and `takes` describe them as for `check`.
     """
     if not axioms:
         raise InputError("name at least one axiom. `axiomatics list` shows them all.")
     runner = Runner(*_posed(axioms, n, of, k, timeout), jobs, scheduler, update)
     own = list(candidates)
-    found, waiting = Exploration(runner.axioms, runner.question), entrants(own, runner.question)
+    found, waiting = (
+        Exploration(runner.axioms, runner.question),
+        entrants(own, runner.question, better, takes),
+    )
     places = range(len(runner.axioms))
     rows: list[Results] = [{} for _ in waiting]
     # Both sides get a quick round first, so that neither waits while the other labours in vain.
@@ -132,6 +139,8 @@ def sweep(
     of: str | None = None,
     k: int = 2,
     candidates: Iterable[str | Candidate] = (),
+    better: str | None = None,
+    takes: Stated | None = None,
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -141,7 +150,7 @@ def sweep(
     runner = Runner(*_posed(axioms, n, of, k, timeout), jobs, scheduler, update)
     if len(runner.axioms) > MOST_AXIOMS:
         raise InputError(f"a sweep takes at most {MOST_AXIOMS} axioms, not {len(runner.axioms)}")
-    return Survey(runner).run(entrants(candidates, runner.question))
+    return Survey(runner).run(entrants(candidates, runner.question, better, takes))
 
 
 def _posed(

@@ -18,7 +18,7 @@ class Question:
 
     @property
     def subject(self) -> str:
-        return "clustering function" if self.kind is Kind.FUNCTION else "quality measure"
+        return self.kind.noun
 
     @property
     def search_limit(self) -> float:

@@ -10,7 +10,9 @@ from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.checking.api import check
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.errors import InputError
+from axiomatics.core.forms import Stated
 from axiomatics.core.results import Result
+from axiomatics.core.undecorated import Undecorated, name_of
 from axiomatics.core.verdicts import Verdict
 from axiomatics.exploring.question import Question, mentions_k
 
@@ -29,10 +31,25 @@ class Entrant:
     def params(self) -> dict[str, Any]:
         return dict(self.candidate.chosen)
 
+    @property
+    def options(self) -> list[str]:
+        """What `check` must be told about code with no decorator."""
+        found = self.candidate
+        better = ["--better", found.better] if found.better and isinstance(found, Undecorated) else []
+        return better + (["--takes", ",".join(found.takes)] if found.stated else [])
 
-def entrants(own: Iterable[str | Candidate], question: Question) -> list[Entrant]:
+
+def entrants(
+    own: Iterable[str | Candidate], question: Question, better: str | None = None, takes: Stated | None = None
+) -> list[Entrant]:
     """The user's candidates, then the catalogue's, each set to the question's k."""
-    found = [Entrant(x if isinstance(x, str) else x.name, find_candidate(x)) for x in own]
+    found = [
+        Entrant(
+            x if isinstance(x, str) else getattr(x, "name", name_of(x)),
+            find_candidate(x, better=better, takes=takes),
+        )
+        for x in own
+    ]
     for entrant in found:
         if entrant.candidate.kind is not question.kind:
             raise InputError(f"{entrant.reference} is not a {question.kind}, which these axioms are about")

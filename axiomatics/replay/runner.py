@@ -4,8 +4,8 @@ import ctypes
 import random
 import traceback
 import warnings
-from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from numbers import Rational, Real
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import TOLERANCE
-from axiomatics.core.outputs import BadOutput, as_partition, describe
+from axiomatics.core.outputs import BadOutput, describe
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
 from axiomatics.core.undecorated import Undecorated
@@ -70,20 +70,17 @@ class CandidateRunner:
         self._twins: dict[int | None, ExactCopy] = {}
         #: Whether the inputs of the present trial hold irrational distances.
         self.irrational = False
-        self._noisy = False
+        #: How the candidate's answers were read.
+        self.notes: set[str] = set()
         if isinstance(candidate, Undecorated):
             self.fall_back(NotFollowed("is called on floats, as scikit-learn calls it"))
+        elif candidate.takes_points:
+            self.fall_back(NotFollowed("takes points"))
 
     @property
     def rounded(self) -> bool:
         """Whether rounding has a part in the present trial."""
         return self.inexact or self.irrational
-
-    @property
-    def notes(self) -> list[str]:
-        """How the candidate's answers were read."""
-        caveats = self.candidate.caveats if isinstance(self.candidate, Undecorated) else []
-        return caveats + ["Noise points (label -1) count as singletons."] * self._noisy
 
     def twin(self, k: int | None) -> ExactCopy:
         if self.obstacle is not None:
@@ -131,7 +128,9 @@ class CandidateRunner:
         if self.obstacle is None:
             run = SymbolicRun()
             try:
-                outcome = self.twin(call.k).call(run, _reader(call), *_arguments(call, object))
+                outcome = self.twin(call.k).call(
+                    run, partial(self._read, call), *self._arguments(call, object)
+                )
             except NotFollowed as obstacle:
                 self.fall_back(obstacle)
             except ZeroDivisionError as error:
@@ -155,25 +154,19 @@ class CandidateRunner:
         before = _random_state()
         try:
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-                candidate = self._with(call.k)
-                if isinstance(candidate, Undecorated):
-                    return self._as_scikit_learn(candidate, call)
-                return _reader(call)(candidate(*_arguments(call, float)))
+                return self._read(call, self._with(call.k)(*self._arguments(call, float)))
         except (Exception, SystemExit) as error:
             raise self._crash(error, call) from None
         finally:
             self.erratic |= before != _random_state()
 
-    def _as_scikit_learn(self, candidate: Undecorated, call: Call) -> Outcome:
+    def _arguments(self, call: Call, dtype: type) -> tuple[Any, ...]:
         d = call.d
-        x = np.array(d.points if candidate.takes_points and isinstance(d, Placement) else d.matrix, float)
-        if call.partition is not None:
-            return _as_score(candidate(x, np.array(call.partition.labels)))
-        labels = candidate(x)
-        partition = as_partition(labels, d.n)
-        noise = {i for i, label in enumerate(labels) if np.isscalar(label) and label == -1}
-        self._noisy |= bool(noise)
-        return Partition(-1 - i if i in noise else label for i, label in enumerate(partition.labels))
+        data = d.points if self.candidate.takes_points and isinstance(d, Placement) else d.matrix
+        return self.candidate.arguments(read_only(data, dtype), call.partition)
+
+    def _read(self, call: Call, value: Any) -> Outcome:
+        return self.candidate.read(value, call.d.n, _as_score, self.notes)
 
     def _crash(self, error: BaseException, call: Call) -> Crash:
         if isinstance(error, BadOutput):
@@ -202,14 +195,6 @@ def _random_state() -> Any:
         return random.getstate(), str(bits.state)
     # The twister's 624 words and its position. Asking for `state` takes longer than most candidates do.
     return random.getstate(), ctypes.string_at(bits.ctypes.state_address, 625 * 4)
-
-
-def _arguments(call: Call, dtype: type) -> list[Any]:
-    return [read_only(call.d.matrix, dtype), *([] if call.partition is None else [call.partition.clusters])]
-
-
-def _reader(call: Call) -> Callable[[Any], Outcome]:
-    return _as_score if call.partition is not None else lambda value: as_partition(value, call.d.n)
 
 
 def _as_score(value: Any) -> Fraction | None:

@@ -14,11 +14,14 @@ from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
+from axiomatics.core.forms import Stated, Takes, in_words, read_forms
 from axiomatics.core.results import Result
+from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
 from axiomatics.replay.runner import CandidateRunner, Crash
 from axiomatics.replay.trials import Trial, agree
 from axiomatics.replay.witnesses import is_member, values_of, witness_of
+from axiomatics.system.loading import load_reference
 from axiomatics.system.saving import load_results
 from axiomatics.workers import Lost, run_tasks
 
@@ -40,15 +43,20 @@ class Replay:
 
 
 def verify(
-    *files: str | Path, candidate: object = None, axiom: str | Axiom | None = None, better: str | None = None
+    *files: str | Path,
+    candidate: object = None,
+    axiom: str | Axiom | None = None,
+    better: str | None = None,
+    takes: Stated | None = None,
 ) -> list[Replay]:
-    """Replay each result in the files. A candidate or axiom that is not built in must be given here."""
+    """Replay each result in the files. A candidate or axiom that is not built in must be given here.
+
+    The code is given its input in the form that the file records. `takes` is for files that record none.
+    """
     saved = [(Path(file), result) for file in files for result in load_results(Path(file))]
-    given = {
-        way: None if candidate is None else find_candidate(candidate, better=better or way)
-        for way in {result.better for _, result in saved}
-    }
-    tasks = [_task(file, result, given[result.better], axiom) for file, result in saved]
+    code = load_reference(candidate) if isinstance(candidate, str) and ":" in candidate else candidate
+    forms = None if takes is None else read_forms(takes)
+    tasks = [_task(file, result, code, axiom, better, forms) for file, result in saved]
     outcomes = dict(run_tasks(tasks, limit=_LIMIT))
     lost = (ReplayStatus.FAILED, f"the candidate gave no answer within {_LIMIT:g} s")
     return [
@@ -58,22 +66,40 @@ def verify(
 
 
 def _task(
-    file: Path, result: Result, candidate: Candidate | None, axiom: str | Axiom | None
+    file: Path,
+    result: Result,
+    code: object,
+    axiom: str | Axiom | None,
+    better: str | None,
+    takes: Takes | None,
 ) -> "partial[tuple[ReplayStatus, str]]":
     if result.verdict is not Verdict.REFUTED:
         return partial(_nothing, f"the verdict is {result.verdict}")
     # A file never chooses code to run: only catalogue names are looked up.
-    candidate = candidate or CATALOG.get(result.candidate)
-    if candidate is None:
+    code = CATALOG.get(result.candidate) if code is None else code
+    if code is None:
         raise InputError(
             f"{file}: '{result.candidate}' is not in the catalogue. Add --candidate FILE.py:NAME."
         )
+    if takes and result.takes and takes != result.takes[: len(takes)]:
+        raise InputError(
+            f"{file} says that the code was given {in_words(result.takes)}, so --takes does not apply"
+        )
+    try:
+        candidate = find_candidate(code, better=better or result.better, takes=result.takes or takes)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
     statement = axiom or BUILT_IN[candidate.kind].get(result.axiom)
     if statement is None:
         raise InputError(
             f"{file}: no {candidate.kind} axiom '{result.axiom}' is built in. Add --axiom FILE.py:NAME."
         )
     configured = candidate.with_params(**candidate.saved_params(result.params))
+    guessed = isinstance(configured, Undecorated) and not (configured.stated or configured.precomputed)
+    if guessed and result.domain is Domain.EUCLIDEAN:
+        configured = configured.taking(
+            "points"
+        )  # Whatever its parameter is called, the witness holds points.
     return partial(_replay, configured, find_axiom(statement, candidate.kind), result)
 
 

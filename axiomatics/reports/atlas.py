@@ -6,21 +6,19 @@ from textwrap import fill
 from typing import TypeVar
 
 from axiomatics.atlas.cells import Cell
-from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.points import Placement
 from axiomatics.core.results import Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Style, Table, Text, spans
 from axiomatics.reports.links import anchor
-from axiomatics.reports.results import evidence, scope, title
+from axiomatics.reports.results import evidence, inputs, remarks, scope, title
 
 K = TypeVar("K")
 
 #: So many axioms fit across a page.
 _PAGE_COLUMNS = 8
 _NAME_WIDTH, _AXIOM_WIDTH = 27, 11
-_KINDS = {Kind.FUNCTION: "Clustering functions", Kind.MEASURE: "Quality measures"}
 _MARKS: dict[Verdict, tuple[str, Style, str]] = {
     Verdict.PROVED: ("✓", "good", "proved for all distances at these n"),
     Verdict.REFUTED: ("✗", "bad", "refuted, at the least such n of those tried"),
@@ -68,7 +66,7 @@ def table_blocks(
     tables = _grouped(cells, lambda cell: (cell.tasks[0].candidate.kind, scope(_blank(cell))))
     for (kind, domain), members in tables.items():
         sizes = _runs(sorted(task.n for task in members[0].tasks))
-        yield Heading(f"{_KINDS[kind]}, over {domain}, n = {sizes}")
+        yield Heading(f"{kind.noun.capitalize()}s, over {domain}, n = {sizes}")
         rows = _grouped(members, _title)
         axioms = [cell.tasks[0].axiom.name.replace("-", " ") for cell in next(iter(rows.values()))]
         panels = -(-len(axioms) // columns)
@@ -90,6 +88,7 @@ def table_blocks(
             for span in (Span(mark, style), Span(f"{_SPACE}{meaning}. "))
         ]
     )
+    yield from inputs([result for cell in cells for result in cell.results])
     yield from _qualifications(cells)
     yield from _open_questions(cells)
 
@@ -104,7 +103,7 @@ def _cell(cell: Cell, files: Mapping[Cell, str | None]) -> Text:
     parts: list[str | Span] = []
     for sizes, verdict in sorted((sizes, verdict) for verdict, sizes in shown.items() if sizes):
         mark, style, _ = _MARKS[verdict]
-        dagger = "†" * (verdict is Verdict.PROVED and any(cell.found[n].notes for n in sizes))
+        dagger = "†" * (verdict is Verdict.PROVED and any(remarks(cell.found[n]) for n in sizes))
         link = files.get(cell, f"#{anchor(_title(cell))}") if verdict is Verdict.REFUTED else None
         parts += [" ", Span(f"{mark}{_SPACE}{_runs(sizes)}{dagger}", style, link)]
     return parts[1:] or (Span(*_MARKS[Verdict.NOT_APPLICABLE][:2]) if cell.found else "")
@@ -113,7 +112,7 @@ def _cell(cell: Cell, files: Mapping[Cell, str | None]) -> Text:
 def _qualifications(cells: Sequence[Cell]) -> Iterator[Block]:
     by_note: dict[str, dict[str, None]] = {}
     for result in (r for cell in cells for r in cell.results if r.verdict is Verdict.PROVED):
-        for note in result.notes:
+        for note in remarks(result):
             by_note.setdefault(note, {})[result.candidate] = None
     if by_note:
         yield Items([f"† {', '.join(names)}: {note}" for note, names in by_note.items()])
@@ -161,5 +160,5 @@ def _line(result: Result) -> list[Span]:
         named = [
             f"{name} = {_listed(d)}" for name, d in (("d", witness.d), ("d′", witness.d2)) if d is not None
         ]
-        line.append(Span(" ".join(["", f"{', '.join(named)}.", *result.notes])))
+        line.append(Span(" ".join(["", f"{', '.join(named)}.", *remarks(result)])))
     return line

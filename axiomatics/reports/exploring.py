@@ -124,7 +124,9 @@ def _witnessed(found: Exploration, witness: Entrant, typed: Sequence[str]) -> It
         yield Paragraph(f"{name} was passed over ({_obstacle(found.axioms, results)}).")
     options = [word for name in typed for word in ("--axiom", name)]
     options += [word for setting in _settings(witness) for word in ("--param", setting)]
-    command = shlex.join(["axiomatics", "check", witness.reference, "--n", str(n), *options])
+    command = shlex.join(
+        ["axiomatics", "check", witness.reference, *witness.options, "--n", str(n), *options]
+    )
     yield Paragraph(["To check it again: ", Span(command, "code")])
 
 

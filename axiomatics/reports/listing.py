@@ -1,6 +1,6 @@
 """The catalogue and the built-in axioms, set for reading."""
 
-from axiomatics.axioms.registry import BUILT_IN, DEFAULTS
+from axiomatics.axioms.registry import BUILT_IN
 from axiomatics.catalog import CATALOG
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.reports.document import Block, Heading, Report, Span, Table
@@ -15,10 +15,8 @@ def _settings(entry: Candidate) -> str:
 
 def listing() -> Report:
     blocks: list[Block] = []
-    for kind, plural, column in (
-        (Kind.FUNCTION, "clustering functions", "parameters"),
-        (Kind.MEASURE, "quality measures", "better"),
-    ):
+    for kind in Kind:
+        plural, column = f"{kind.noun}s", "better" if kind.scores else "parameters"
         entries = [entry for entry in CATALOG.values() if entry.kind is kind]
         axioms = BUILT_IN[kind].values()
         blocks += [
@@ -30,7 +28,7 @@ def listing() -> Report:
             Heading(f"Axioms for {plural} (* checked by default)"),
             Table(
                 ["name", "holds when"],
-                [[[Span(a.name, "code"), " *" * (a.name in DEFAULTS[kind])], a.summary] for a in axioms],
+                [[[Span(a.name, "code"), " *" * (a.name in kind.default_axioms)], a.summary] for a in axioms],
             ),
         ]
     candidates = [
@@ -39,7 +37,7 @@ def listing() -> Report:
         for c in CATALOG.values()
     ]
     statements = [
-        {"name": a.name, "kind": str(kind), "default": a.name in DEFAULTS[kind]}
+        {"name": a.name, "kind": str(kind), "default": a.name in kind.default_axioms}
         | {"definition": a.summary, "formula": repr(a.formula)}
         for kind in Kind
         for a in BUILT_IN[kind].values()

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from axiomatics.core.distances import Distances, edges
+from axiomatics.core.forms import Takes, in_words
 from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.results import Result, Witness
 from axiomatics.core.verdicts import Verdict
@@ -20,6 +21,12 @@ _METHODS = {
     "direction": "the direction of sub-expressions",
     "signs": "the signs of sub-expressions",
     "examples": "a replayed example for each partition",
+}
+#: What becomes of a partition at which an axiom fails, by the axiom and whether partitions are scored.
+_NEVER = {
+    **{(f"{sort}richness", False): "is never returned" for sort in ("", "k-", "near-")},
+    ("richness", True): "never has the best score",
+    ("strict-richness", True): "never scores better than every other partition",
 }
 
 
@@ -51,7 +58,8 @@ def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
     width = len(header) - (not any(row[-1] for row in rows))
     yield Heading(f"{title(results[0])}, over {scope(results[0])}")
     yield Table(header[:width], [row[:width] for row in rows])
-    qualified = dict.fromkeys(note for r in results if r.verdict is Verdict.PROVED for note in r.notes)
+    yield from inputs(results)
+    qualified = dict.fromkeys(note for r in results if r.verdict is Verdict.PROVED for note in remarks(r))
     if qualified:
         yield Items(list(qualified))
     errors = set()
@@ -61,6 +69,23 @@ def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
             if first is not None and not (verdict is Verdict.ERROR and first.reason in errors):
                 errors.add(first.reason)
                 yield from evidence(first)
+
+
+def remarks(result: Result) -> list[str]:
+    """The notes on this one result. A warning is about the candidate, so `inputs` shows it once."""
+    return [note for note in result.notes if not note.startswith("Warning:")]
+
+
+def inputs(results: Sequence[Result]) -> Iterator[Block]:
+    """What the code was given, and any reason to doubt that it expects that."""
+    given: dict[Takes, dict[str, None]] = {}
+    for result in filter(lambda result: result.takes, results):
+        given.setdefault(result.takes, {})[result.candidate] = None
+    for takes, names in given.items():
+        who = "The code" if len(given) == 1 else f"The code of {', '.join(names)}"
+        yield Paragraph(Span(f"{who} was given {in_words(takes)}.", "faint"))
+    for warning in dict.fromkeys(x for result in results for x in result.notes if x not in remarks(result)):
+        yield Paragraph(Span(warning, "doubt"))
 
 
 def scope(result: Result) -> str:
@@ -76,6 +101,7 @@ def _data_blocks(results: Sequence[Result]) -> Iterator[Block]:
     if first.data_notes:
         yield Paragraph(" ".join(first.data_notes))
     yield Table(["axiom", "verdict"], [[result.axiom, verdict_span(result.verdict)] for result in results])
+    yield from inputs(results)
     for result in results:
         yield from evidence(result)
 
@@ -94,7 +120,7 @@ def evidence(result: Result) -> Iterator[Block]:
     ]
     witness = result.witness
     if witness is None or witness.d is None:
-        yield Paragraph([*lead, " ".join([result.reason or _unreachable(result), *result.notes])])
+        yield Paragraph([*lead, " ".join([result.reason or _unreachable(result), *remarks(result)])])
         return
     crashed = result.verdict is Verdict.ERROR
     on = f" on the partition {witness.partition}" if witness.partition else ""
@@ -102,15 +128,16 @@ def evidence(result: Result) -> Iterator[Block]:
     if not crashed:
         yield witness_figure(result)
     yield from _points(witness, witness.points) if witness.points else _distances(witness, witness.d)
-    remarks = [*result.notes, *([] if crashed else _remarks(witness, witness.d))]
-    if remarks:
-        yield Paragraph(Span(" ".join(remarks), "faint"))
+    said = [*remarks(result), *([] if crashed else _remarks(witness, witness.d))]
+    if said:
+        yield Paragraph(Span(" ".join(said), "faint"))
 
 
 def _unreachable(result: Result) -> str:
     if result.witness is None or result.witness.partition is None:
         return "Its negation is proved."
-    return f"It is proved that no choice of distances meets the axiom for {result.witness.partition}."
+    failure = _NEVER.get((result.axiom, len(result.takes) > 1), "does not meet the axiom")
+    return f"{result.witness.partition} {failure}, whatever the distances."
 
 
 def _number(x: Fraction | None, rounded: bool = False, beside: Fraction | None = None) -> str:

@@ -5,6 +5,7 @@ from decimal import ROUND_CEILING, Context
 from math import isclose
 from typing import Any
 
+from axiomatics.core.forms import in_words
 from axiomatics.core.numbers import TOLERANCE
 from axiomatics.data.scoring import Score, Status
 from axiomatics.reports.document import Block, Items, Paragraph, Report, Span, Table, Text
@@ -22,9 +23,10 @@ def scores_report(
     sizes = {name: len(set(labels)) for name, labels in labellings.items()}
     noisy = [name for name, labels in labellings.items() if "-1" in labels]
     notes = [*notes, *(f"In '{name}', the label -1 counts as one cluster, not as noise." for name in noisy)]
+    warnings = _warnings(scores)
     each = [{"labels": name, "k": sizes[name], **_fields(found)} for name, found in scores.items()]
     n = len(next(iter(labellings.values())))
-    data = {**each[0], "n": n, "columns": columns, "labelings": each, "notes": notes}
+    data = {**each[0], "n": n, "columns": columns, "labelings": each, "notes": [*notes, *warnings]}
     failed = any(score.status is Status.ERROR for found in scores.values() for score in found.values())
     return Report(data, list(score_blocks(scores, sizes, notes)), status=2 if failed else 0)
 
@@ -33,6 +35,7 @@ def _fields(scores: Mapping[str, Score]) -> dict[str, Any]:
     return {
         "scores": {name: score.value for name, score in scores.items()},
         "upper_bounds": {name: score.at_most for name, score in scores.items() if score.at_most is not None},
+        "takes": {name: list(map(str, score.takes)) for name, score in scores.items() if score.takes},
         "reasons": {
             name: f"{score.status}: {score.reason}" for name, score in scores.items() if score.reason
         },
@@ -52,8 +55,14 @@ def score_blocks(scores: Scores, sizes: Mapping[str, int], notes: Sequence[str])
         "ll" + "r" * len(scores),
         "A star marks the best labelling by each measure." if len(scores) > 1 else "",
     )
-    if remarks := list(_remarks(scores)):
+    first = next(iter(scores.values()))
+    given = [f"{name} was given {in_words(score.takes)}." for name, score in first.items() if score.takes]
+    if remarks := [*_remarks(scores), *given, *_warnings(scores)]:
         yield Items(remarks)
+
+
+def _warnings(scores: Scores) -> list[str]:
+    return list(dict.fromkeys(x for found in scores.values() for s in found.values() for x in s.warnings))
 
 
 def _cell(score: Score, row: Sequence[Score]) -> Span:

@@ -11,7 +11,6 @@ from random import Random
 
 import numpy as np
 
-from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
@@ -60,7 +59,7 @@ class PointSampler(Sampler):
         if random.random() < 0.1:
             # Equal distances become nearly equal.
             d = d.nudged(d, random.randint(1, 1000), random.choice((5, 12)))
-        elif partition is None and self.runner.candidate.kind is Kind.FUNCTION and random.random() < 0.85:
+        elif partition is None and not self.runner.candidate.kind.scores and random.random() < 0.85:
             d = self._near_a_change(d)
         if random.random() < 0.15:
             return d.scaled(Fraction(2) ** random.randint(*random.choice(((-6, 0), (-50, 50)))))

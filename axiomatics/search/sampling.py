@@ -13,7 +13,6 @@ from typing import Any
 from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values
 from axiomatics.axioms.terms import Sort
-from axiomatics.core.candidates import Kind
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
 from axiomatics.replay.runner import CandidateRunner
@@ -45,7 +44,7 @@ class Sampler:
             if d is None:
                 values[variable] = first or (self._tidy() if tidy else self.distances(partition))
                 continue
-            if partition is None and self.runner.candidate.kind is Kind.FUNCTION:
+            if partition is None and not self.runner.candidate.kind.scores:
                 partition = self.runner.output(d)
             values[variable] = self._moved(d, partition or self.partition(), tidy)
         return values
@@ -61,7 +60,7 @@ class Sampler:
         if self.given is not None:
             return self.given
         n, random = self.n, self.random
-        low, high = (2, n - 1) if self.runner.candidate.kind is Kind.MEASURE and n > 2 else (1, n)
+        low, high = (2, n - 1) if self.runner.candidate.kind.scores and n > 2 else (1, n)
         # Among many points, a measure over representative sets can take hours on many clusters.
         self._partitions += 1
         many = random.random() < 0.4 and (n <= 12 or self._partitions > 1000)

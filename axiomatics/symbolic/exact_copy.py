@@ -39,6 +39,7 @@ _TYPED_DIGITS = 12
 class ExactCopy:
     def __init__(self, candidate: Candidate) -> None:
         """Raises NotFollowed if the candidate cannot be rewritten."""
+        self.candidate = candidate
         self._hooks = Hooks(self._admit)
         self._admitted: dict[int, tuple[Any, Any]] = {}
         self._watched: list[tuple[Any, list[Any]]] = []

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.distances import edges
-from axiomatics.core.outputs import BadOutput, as_partition, describe
+from axiomatics.core.forms import Form
+from axiomatics.core.outputs import BadOutput, describe
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.graph import FALSE, TRUE, Node
@@ -66,14 +67,20 @@ def build_model(
     An anonymous model serves, after renaming, every partition with the same list of cluster sizes.
     """
 
+    candidate, notes = twin.candidate, set[str]()
+
     def arguments() -> tuple[Any, ...]:
-        if partition is None:
-            return (d,)
-        return (AnonymousMatrix(d), anonymous_clusters(partition)) if anonymous else (d, partition.clusters)
+        if partition is None or not anonymous:
+            return candidate.arguments(d, partition)
+        if candidate.takes != (Form.DISTANCES, Form.CLUSTERS):
+            raise NotFollowed("takes arrays that are indexed by the points' names")
+        return AnonymousMatrix(d), anonymous_clusters(partition)
 
     def read(value: Any) -> Model:
-        if partition is None:
-            return Model({as_partition(value, len(d)): TRUE})
+        outcome = candidate.read(value, len(d), scored, notes)
+        return Model({outcome: TRUE}) if isinstance(outcome, Partition) else outcome
+
+    def scored(value: Any) -> Model:
         if value is None:
             return Model({UNDEFINED: TRUE})
         score = lift(value[()] if isinstance(value, np.ndarray) else value)
@@ -84,7 +91,7 @@ def build_model(
     def explore(merging: bool) -> Model:
         forks: list[Fork] = []
         failed_trials: set[Hashable] = set()
-        inexact, notes, branches = False, set[str](), dict[Node, list[Node]]()
+        inexact, branches = False, dict[Node, list[Node]]()
         while True:
             on_path()
             run = SymbolicRun(forks, merging, possible)
@@ -101,7 +108,8 @@ def build_model(
                 continue
             if run.position != len(forks):
                 raise NotFollowed("behaves differently when run again", erratic=True)
-            inexact, notes = inexact or run.inexact, notes | run.notes
+            inexact |= run.inexact
+            notes.update(run.notes)
             while forks and len(forks[-1].outcomes) + 1 == len(forks[-1].options):
                 fork = forks.pop()
                 model = _fold(fork, [*fork.outcomes, model])

@@ -8,6 +8,7 @@ from typing import Any
 
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
+from axiomatics.core.forms import read_forms
 from axiomatics.core.numbers import exact
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
@@ -59,6 +60,7 @@ def _witness_json(witness: Witness) -> dict[str, Any]:
 
 def result_json(result: Result) -> dict[str, Any]:
     optional = {
+        "takes": list(map(str, result.takes)),
         "dim": result.dim,
         "better": result.better,
         "data": result.data,
@@ -134,6 +136,7 @@ def result_from_json(data: Any) -> Result:
         better=data.get("better") and str(data["better"]),
         data=data.get("data") and str(data["data"]),
         data_notes=tuple(data.get("data_notes", ())),
+        takes=read_forms(data["takes"]) if data.get("takes") else (),
     )
 
 
