@@ -1,10 +1,10 @@
 """z3 finds the antichains that take one element from each of some chains."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-import z3
-
 from axiomatics.core.errors import InputError
+from axiomatics.solvers.backends import Solver, start
 
 #: Seconds that z3 may take over one antichain.
 TIME_LIMIT = 60
@@ -18,25 +18,23 @@ def transversal_antichains(
     The unknown for x says that the element taken from x's chain is x or higher. Then every constraint
     has two literals: if something above x is reached, x's own chain must reach beyond x.
     """
-    context = z3.Context()
-    solver = z3.SolverFor("QF_FD", ctx=context)
-    solver.set("timeout", 1000 * TIME_LIMIT)
     inside = {x for chain in chains for x in chain}
-    lines = [f"(declare-const reach{x} Bool)" for x in sorted(inside)]
+    lines = ["(set-logic QF_FD)", *(f"(declare-const reach{x} Bool)" for x in sorted(inside))]
     for chain in chains:
         lines.append(f"(assert reach{chain[0]})")
         for x, beyond in zip(chain, [*(f"reach{y}" for y in chain[1:]), "false"]):
             lines.append(f"(assert (=> {beyond} reach{x}))")
             lines += [f"(assert (=> reach{y} {beyond}))" for y in above(x) if y in inside]
-    solver.from_string("\n".join(lines))
-    reach = {x: z3.Bool(f"reach{x}", context) for x in inside}
+    ask = start(Solver.Z3, TIME_LIMIT)
+    ask("\n".join(lines))
 
-    while (answer := solver.check()) == z3.sat:
-        model = solver.model()
-        heights = [sum(z3.is_true(model.eval(reach[x], True)) for x in chain[1:]) for chain in chains]
+    while (answer := ask("(check-sat)")) == "sat":
+        values = ask(f"(get-value ({' '.join(f'reach{x}' for x in inside)} true))")
+        reached = set(map(int, re.findall(r"reach(\d+) true", values)))
+        heights = [len(reached.intersection(chain[1:])) for chain in chains]
         yield tuple(chain[height] for chain, height in zip(chains, heights))
         lower = [f"(not reach{chain[height]})" for chain, height in zip(chains, heights) if height]
         higher = [f"reach{x}" for chain, height in zip(chains, heights) for x in chain[height + 1 :][:1]]
-        solver.from_string(f"(assert (or false {' '.join(lower + higher)}))")
-    if answer != z3.unsat:
+        ask(f"(assert (or false {' '.join(lower + higher)}))")
+    if answer != "unsat":
         raise InputError(f"z3 found no further antichain within its limit of {TIME_LIMIT} s")
