@@ -54,6 +54,8 @@ def check(
     labels: str | Iterable[Hashable] | None = None,
     columns: Sequence[str] | None = None,
     distances: bool = False,
+    sheet: str | int | None = None,
+    drop_missing: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     jobs: int | None = None,
@@ -69,22 +71,29 @@ def check(
     """
     tasks = plan(
         candidate, axioms, n, domain=domain, dim=dim, better=better, takes=takes, params=params,
-        rows=rows_of(data, labels, columns, distances), timeout=timeout, seed=seed, smtlib=smtlib,
+        rows=rows_of(data, labels, columns, distances, sheet, drop_missing),
+        timeout=timeout, seed=seed, smtlib=smtlib,
     )  # fmt: skip
     done = dict(carry_out(tasks, jobs=jobs, scheduler=scheduler))
     return Results(done[position] for position in sorted(done))
 
 
 def rows_of(
-    data: Any, labels: str | Iterable[Hashable] | None, columns: Sequence[str] | None, distances: bool
+    data: Any,
+    labels: str | Iterable[Hashable] | None,
+    columns: Sequence[str] | None,
+    distances: bool,
+    sheet: str | int | None = None,
+    drop_missing: bool = False,
 ) -> "Rows | None":
     if data is None:
-        if labels is not None or columns or distances:
-            raise InputError("--labels, --columns and --distances describe a data file: add --data FILE")
+        if labels is not None or columns or distances or sheet is not None or drop_missing:
+            options = "--labels, --columns, --distances, --sheet and --drop-missing"
+            raise InputError(f"{options} describe a data file: add --data FILE")
         return None
     from axiomatics.checking.data_rows import read_rows
 
-    return read_rows(data, labels, columns, distances)
+    return read_rows(data, labels, columns, distances, sheet, drop_missing)
 
 
 def plan(

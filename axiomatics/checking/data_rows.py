@@ -13,8 +13,9 @@ from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
-from axiomatics.data import read_distances, read_points
-from axiomatics.data.scoring import partition_of, space_of
+from axiomatics.data.matrices import holds_distances
+from axiomatics.data.reading import read_data
+from axiomatics.data.scoring import complete_rows, partition_of, space_of
 from axiomatics.data.spaces import Euclidean
 
 #: The significant digits kept of the least distance between rows, where distances stand in for points.
@@ -54,22 +55,31 @@ def _rounded_up(placement: Placement) -> Distances:
 
 
 def read_rows(
-    data: Any, labels: str | Iterable[Hashable] | None, columns: Sequence[str] | None, distances: bool
+    data: Any,
+    labels: str | Iterable[Hashable] | None,
+    columns: Sequence[str] | None,
+    distances: bool,
+    sheet: str | int | None = None,
+    drop_missing: bool = False,
 ) -> Rows:
-    """Read a file or an array. `labels` names a column of the file, or gives one label a row."""
+    """Read a file or an array. `labels` names a column of the file, or gives one label a row in use."""
     asked = [labels] if isinstance(labels, str) else []
     if isinstance(data, str | Path):
-        if distances and columns:
-            raise InputError("--columns chooses coordinates, so it does not go with --distances")
-        table = read_distances(Path(data), asked) if distances else read_points(Path(data), columns, asked)
+        table = read_data(Path(data), columns, asked, distances, sheet=sheet, drop_missing=drop_missing)
         source, values, names, notes = str(data), table.values, table.row_names, list(table.notes)
         labels = table.labels[asked[0]] if asked else labels
-    elif asked or columns:
+    elif asked or columns or sheet is not None:
         raise InputError("an array has no named columns: give the coordinates alone, and a list of labels")
     else:
+        notes, rows = [], None
+        if drop_missing:
+            data, complete, rows = complete_rows(data, labels, distances, notes)
+            labels = None if labels is None else complete
         space = space_of(data, distances)
         source, values = "the data", space.points if isinstance(space, Euclidean) else space.matrix
-        names, notes = [str(i) for i in range(len(values))], []
+        names = [str(i) for i in (range(len(values)) if rows is None else rows)]
+        if not distances and holds_distances(values):
+            notes.append("The data looks like a distance matrix. To check it as one, pass distances=True.")
     partition = None if labels is None else partition_of(labels, len(values))
     if distances:
         kept = np.flatnonzero((values == 0).argmax(axis=1) == np.arange(len(values)))

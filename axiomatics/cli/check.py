@@ -8,12 +8,14 @@ from axiomatics.cli.options import (
     Better,
     Columns,
     Dim,
+    DropMissing,
     IsMatrix,
     Jobs,
     Json,
     Params,
     Scheduler,
     Seed,
+    SheetName,
     Takes,
     Timeout,
     parse_names,
@@ -51,6 +53,8 @@ def command(
     labels: Annotated[str | None, typer.Option(metavar="COLUMN", help="The data's cluster labels.")] = None,
     columns: Columns = None,
     distances: IsMatrix = False,
+    sheet: SheetName = None,
+    drop_missing: DropMissing = False,
     timeout: Timeout = 20,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -77,7 +81,7 @@ def command(
 
     params = parse_params(param)
     sizes = None if n is None else parse_range(n, "--n")
-    rows = rows_of(data, labels, parse_names(columns), distances)
+    rows = rows_of(data, labels, parse_names(columns), distances, sheet, drop_missing)
     tasks = plan(
         candidate, axiom, sizes, domain=domain, dim=dim, better=better, takes=takes, params=params,
         rows=rows, timeout=timeout, seed=seed, smtlib=smtlib,

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -27,6 +28,13 @@ Params = Annotated[
 ]
 Columns = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="The coordinates.  [default: all number columns]")
+]
+LabelsFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Take the labels from this file.")]
+SheetName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The sheet of a workbook, by name or by number from 1.")
+]
+DropMissing = Annotated[
+    bool, typer.Option("--drop-missing", help="Leave out the rows that lack a value, and say which.")
 ]
 IsMatrix = Annotated[
     bool, typer.Option("--distances", help="The file is a distance matrix, square or condensed.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from axiomatics.core.errors import InputError
 from axiomatics.data import numerals
-from axiomatics.data.sheets import Row, Sheet
+from axiomatics.data.rows import Row, Sheet
 
 #: How many rows are looked at to find the header.
 _SAMPLE = 200
@@ -27,6 +27,11 @@ def _has_number(row: Row) -> bool:
     return any(map(numerals.is_number, row.cells))
 
 
+def recurs(row: Row, below: Sequence[Row]) -> bool:
+    """Whether one of the row's cells is found again in its column, as a label is and a heading is not."""
+    return any(cell and cell == other for later in below for cell, other in zip(row.cells, later.cells))
+
+
 def title_note(rows: Sequence[Row]) -> list[str]:
     """The sentence that owns up to the rows above the table."""
     if not rows:
@@ -38,11 +43,18 @@ def title_note(rows: Sequence[Row]) -> list[str]:
 def split(path: Path, sheet: Sheet, expected: Sequence[str]) -> tuple[Row | None, list[Row], list[str]]:
     """The header if there is one, the rows of data, and what to tell the user about the rest."""
     rows, width = sheet.rows, usual_width(sheet.rows)
+    if sheet.header:
+        return sheet.header, rows, list(sheet.notes)
     at = header_by_name(rows, width, expected)
+    comments = [row for row in reversed(sheet.comments) if len(row.cells) == width and not _has_number(row)]
+    if at is None and (named := header_by_name(comments, width, expected)) is not None:
+        return comments[named], rows, list(sheet.notes)
     if at is None:
         at = _header_by_shape(path, rows, width)
     if at is not None:
         return rows[at], rows[at + 1 :], [*sheet.notes, *title_note(rows[:at])]
+    if comments and _has_number(rows[0]):  # As numpy.savetxt writes a header.
+        return comments[0], rows, list(sheet.notes)
     start = next((i for i, row in enumerate(rows) if _has_number(row)), 0)
     one_name = start and sheet.separator == "," and len(rows[start - 1].cells) == 1 and width == 2
     if one_name and all(cell.lstrip("-").isdigit() for row in rows[start:] for cell in row.cells):
@@ -67,6 +79,8 @@ def _header_by_shape(path: Path, rows: list[Row], width: int) -> int | None:
     """The first row as wide as the table, if it has words where the rows below have numbers."""
     at = next(i for i, row in enumerate(rows) if len(row.cells) >= width)
     while at + 1 < len(rows) and rows[at + 1].number > rows[at].number + 1 and not _has_number(rows[at + 1]):
+        if recurs(rows[at + 1], rows[at + 2 : at + _SAMPLE]):
+            break
         at += 1  # An empty row sets a wide title off from the header.
     first, below = rows[at].cells, rows[at + 1 : at + _SAMPLE]
     by_column = zip_longest(*(row.cells for row in below), fillvalue="")
@@ -89,7 +103,8 @@ def _header_by_shape(path: Path, rows: list[Row], width: int) -> int | None:
         )
         raise InputError(
             f"{path}, row {rows[at].number} may be a header or data: it holds numbers, but {doubt}. "
-            "Give every column a name that is not a number, or correct the row."
+            "Give every column a name that is not a number, or correct the row. "
+            "For a distance matrix, add --distances."
         )
     above = rows[at - 1] if at else None
     return at - 1 if above and len(above.cells) == width - 1 > 1 and not _has_number(above) else None
@@ -97,7 +112,7 @@ def _header_by_shape(path: Path, rows: list[Row], width: int) -> int | None:
 
 def is_id_name(name: str) -> bool:
     """Whether a column of this name identifies rows: id, Sample ID, patientId, No., index and the like."""
-    words = folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).split()
+    words = folded(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])", " ", name)).split()
     return words[-1:] == ["id"] or words[:1] == ["id"] or " ".join(words) in _ID_NAMES
 
 
@@ -110,10 +125,6 @@ def column_names(path: Path, header: Row | None, body: list[Row]) -> list[str]:
         names = [""] * max(usual_width(body), len(body[0].cells))
     else:
         names = [" ".join(cell.split()) for cell in header.cells]
-        if names[0].startswith("# "):  # As numpy.savetxt writes a header.
-            names[0] = names[0][2:]
-        elif names[0] == "#" and usual_width(body) < len(names):
-            del names[0]
         if all(len(row.cells) == len(names) + 1 for row in body) and _are_row_names(body):
             names.insert(0, "")  # R writes no header cell above the row names.
     for row in body:

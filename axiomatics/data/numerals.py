@@ -8,6 +8,8 @@ import numpy as np
 from axiomatics.core.errors import InputError
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "?", "-", "--", ".", "–", "—"}
+#: Stands for a formula whose value was not saved, as #DIV/0! does for one that failed.
+UNSAVED = "#UNSAVED!"
 _SPACES = " '’\u00a0\u202f\u2009"
 
 
@@ -36,6 +38,20 @@ def is_number(cell: str) -> bool:
 def is_quantity(cell: str) -> bool:
     """Whether the cell is a number with a unit, such as `12%` or `5 cm`."""
     return bool(_QUANTITY.fullmatch(cell))
+
+
+def is_failure(cell: str) -> bool:
+    """Whether the cell is a spreadsheet's formula that gave no value."""
+    return bool(re.fullmatch(r"#[A-Z/0]+[!?]", cell))
+
+
+def _are_several(cell: str) -> bool:
+    return " " in cell and all(map(is_number, cell.split()))
+
+
+def is_meant_as_number(cell: str) -> bool:
+    """Whether a column of such cells must be read or refused, and not be left out as text."""
+    return is_number(cell) or is_quantity(cell) or is_failure(cell) or _are_several(cell)
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
@@ -84,10 +100,16 @@ def fault(cell: str) -> str:
     """Why a cell did not give a finite number."""
     if is_missing(cell):
         return "the value is missing" + (f" ('{cell}')" if cell else "")
+    if cell == UNSAVED:
+        return "its formula has no saved value. Open the workbook in a spreadsheet program, and save it again"
+    if is_failure(cell):
+        return f"its formula failed with {cell}"
     if cell.casefold().lstrip("+-") in ("inf", "infinity") or any(
         np.isinf(parse([cell], m)[0]) for m in ".,"
     ):
         return f"'{cell[:40]}' is not a finite number"
     if is_number(cell):
         return f"'{cell[:40]}' has another decimal mark than the numbers around it"
+    if _are_several(cell):
+        return f"'{cell[:40]}' is several numbers, so the file may mix two separators"
     return f"'{cell[:40]}' is text, not a number"

@@ -31,19 +31,28 @@ class Euclidean:
         """The same to about 12 digits, which is quicker for many coordinates but may break ties."""
         if self.points.shape[1] < _WIDE:
             return self.block(rows, columns)
-        centred, norms = self._centred
-        size = norms[rows, None] + norms[columns]
-        squares = size - 2 * centred[rows] @ centred[columns].T
-        cancelled = squares < 1e-3 * size
+        centred = self._centred
+        # One product gives |x|² + |y|² - 2 x·y, since each row ends with |x|² and 1.
+        ours = centred[rows]
+        squares = np.column_stack([-2 * ours[:, :-2], ours[:, -1], ours[:, -2]]) @ centred[columns].T
+        # Digits cancel only between points that are much nearer each other than the centre.
+        cancelled = squares < 2e-3 * ours[:, -2, None]
+        points, others = self.points[rows], self.points[columns]
         for i in np.flatnonzero(cancelled.any(axis=1)):
-            near = self.points[columns][cancelled[i]] - self.points[rows][i]
-            squares[i, cancelled[i]] = np.einsum("ij,ij->i", near, near)
+            near = np.flatnonzero(cancelled[i])
+            squares[i, near] = cdist(points[i : i + 1], others[near], "sqeuclidean")
         return np.sqrt(squares, out=squares)
 
+    def paired(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """The distance from each of the first points to the second one in its place, to within rounding."""
+        return np.linalg.norm(self.points[first] - self.points[second], axis=1)
+
     @cached_property
-    def _centred(self) -> tuple[np.ndarray, np.ndarray]:
-        centred = self.points - self.points.mean(axis=0)
-        return centred, np.einsum("ij,ij->i", centred, centred)
+    def _centred(self) -> np.ndarray:
+        centred = np.ones((len(self), self.points.shape[1] + 2))
+        moved = np.subtract(self.points, self.points.mean(axis=0), out=centred[:, :-2])
+        centred[:, -2] = np.einsum("ij,ij->i", moved, moved)
+        return centred
 
     def taken(self, order: Index) -> "Euclidean":
         return Euclidean(np.ascontiguousarray(self.points[order]))
@@ -53,8 +62,9 @@ class Euclidean:
 
         Short decimals become whole numbers, so that distances that tie on paper tie here too.
         """
-        points = self.points[:, (self.points != self.points[0]).any(axis=0)]
-        largest = np.abs(points).max(initial=0)
+        varies = (self.points != self.points[0]).any(axis=0)
+        points = self.points if varies.all() else self.points[:, varies]
+        largest = max(points.max(initial=0), -points.min(initial=0))
         for digits in range(13):
             unit = 10.0**digits
             if largest > _EXACT / unit:
@@ -81,6 +91,9 @@ class Tabulated:
         return np.ldexp(chosen, self.exponent, dtype=float)
 
     rough_block = block
+
+    def paired(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return np.ldexp(self.matrix[self.members[first], self.members[second]], self.exponent, dtype=float)
 
     def taken(self, order: Index) -> "Tabulated":
         return Tabulated(self.matrix, self.members[order], self.exponent)

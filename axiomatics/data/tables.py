@@ -11,7 +11,7 @@ import numpy as np
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.data import numerals
 from axiomatics.data.headers import column_names, folded, split
-from axiomatics.data.sheets import Row, Sheet, load
+from axiomatics.data.rows import Row, Sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,8 @@ class Column:
     cells: Sequence[str] | np.ndarray
     #: Whether the table has a header that leaves this column without a name.
     unnamed: bool = False
+    #: Whether the file declares that it holds categories.
+    categorical: bool = False
 
     @cached_property
     def texts(self) -> Sequence[str]:
@@ -63,8 +65,10 @@ class DataTable:
             raise unknown_name(f"column of {self.path}", name, names)
         return found[0]
 
-    def numbers(self, used: Sequence[Column], notes: list[str], advice: str) -> np.ndarray:
-        """These columns as finite floats. A faulty cell is named, with the advice."""
+    def numbers(
+        self, used: Sequence[Column], notes: list[str], advice: str, gaps: bool = False
+    ) -> np.ndarray:
+        """These columns as finite floats, or with `gaps` NaN where missing. A faulty cell is named."""
         written = [column for column in used if not isinstance(column.cells, np.ndarray)]
         marks = {column: self.decimal or numerals.evident_mark(column.texts) for column in written}
         if None in marks.values():
@@ -83,9 +87,12 @@ class DataTable:
         values = np.column_stack(
             [numerals.parse(c.texts, marks[c] or ".") if c in marks else np.asarray(c.cells) for c in used]
         )
-        if len(faults := np.argwhere(~np.isfinite(values))):
+        unread = np.argwhere(~np.isfinite(values)).tolist()
+        if faults := [(r, c) for r, c in unread if not (gaps and numerals.is_missing(used[c].texts[r]))]:
             row, column = faults[0][0], used[faults[0][1]]
             more = f" ({len(faults):,} cells are faulty in all)" if len(faults) > 1 else ""
+            if numerals.is_missing(column.texts[row]) and not gaps:
+                advice += " To leave out the rows with missing values, add --drop-missing."
             raise InputError(
                 f"{self.place(row, column)}: {numerals.fault(column.texts[row])}{more}. " + advice
             )
@@ -94,9 +101,8 @@ class DataTable:
         return values
 
 
-def read_table(path: Path, expected: Sequence[str] = ()) -> DataTable:
+def as_table(path: Path, content: Sheet | np.ndarray, expected: Sequence[str] = ()) -> DataTable:
     """The columns of a file. Names that are `expected` in the header help to find it."""
-    content = load(path)
     if isinstance(content, np.ndarray):
         return _array_table(path, content)
     return tabulate(path, content, *split(path, content, expected))
@@ -108,7 +114,13 @@ def tabulate(path: Path, sheet: Sheet, header: Row | None, body: list[Row], note
         raise InputError(f"{path} has a header but no rows of data")
     names = column_names(path, header, body)
     columns = [
-        Column(name or str(position), position, cells or [""] * len(body), header is not None and not name)
+        Column(
+            name or str(position),
+            position,
+            cells or [""] * len(body),
+            bool(header) and not name,
+            position in sheet.categories,
+        )
         for position, (name, cells) in enumerate(
             zip_longest(names, zip_longest(*(row.cells for row in body), fillvalue=""), fillvalue=""), 1
         )

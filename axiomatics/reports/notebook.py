@@ -46,7 +46,7 @@ def _blocks(value: object) -> Iterable[Block]:
     from axiomatics.reports.scores import score_blocks
 
     if isinstance(value, Scores):
-        return score_blocks({"score": value}, {"score": value.k}, ())
+        return score_blocks({"score": value}, {"score": value.k}, value.notes)
 
     from axiomatics.reports.stability import stability_blocks
     from axiomatics.stability import Assessment

@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, Context
 from math import isclose
 from typing import Any
 
-from axiomatics.core.forms import in_words
+from axiomatics.core.forms import Form, in_words
 from axiomatics.core.numbers import TOLERANCE
 from axiomatics.data.scoring import Score, Status
 from axiomatics.reports.document import Block, Items, Paragraph, Report, Span, Table, Text
@@ -22,7 +22,12 @@ def scores_report(
 ) -> Report:
     sizes = {name: len(set(labels)) for name, labels in labellings.items()}
     noisy = [name for name, labels in labellings.items() if "-1" in labels]
-    notes = [*notes, *(f"In '{name}', the label -1 counts as one cluster, not as noise." for name in noisy)]
+    outside = any(Form.LABELS in score.takes for found in scores.values() for score in found.values())
+    rule = (
+        "counts as one cluster, not as noise"
+        + ", unless a measure that takes labels has its own rule" * outside
+    )
+    notes = [*notes, *(f"In '{name}', the label -1 {rule}." for name in noisy)]
     warnings = _warnings(scores)
     each = [{"labels": name, "k": sizes[name], **_fields(found)} for name, found in scores.items()]
     n = len(next(iter(labellings.values())))
@@ -55,8 +60,8 @@ def score_blocks(scores: Scores, sizes: Mapping[str, int], notes: Sequence[str])
         "ll" + "r" * len(scores),
         "A star marks the best labelling by each measure." if len(scores) > 1 else "",
     )
-    first = next(iter(scores.values()))
-    given = [f"{name} was given {in_words(score.takes)}." for name, score in first.items() if score.takes]
+    takes = {name: score.takes for found in scores.values() for name, score in found.items() if score.takes}
+    given = [f"{name} was given {in_words(forms)}." for name, forms in takes.items()]
     if remarks := [*_remarks(scores), *given, *_warnings(scores)]:
         yield Items(remarks)
 
@@ -72,7 +77,8 @@ def _cell(score: Score, row: Sequence[Score]) -> Span:
     if score.value is None:
         return Span(str(score.status), "bad" if score.status is Status.ERROR else "faint")
     values = [other.value for other in row if other.value is not None]
-    if score.better and len(values) == len(row) > 1:
+    rivals = [other for other in row if other.status is not Status.UNDEFINED]
+    if score.better and len(values) == len(rivals) > 1:
         best = max(values) if score.better == "higher" else min(values)
         if isclose(score.value, best, rel_tol=TOLERANCE):
             return Span(f"* {score.value:.6g}", "good")
@@ -89,4 +95,5 @@ def _remarks(scores: Scores) -> Iterator[str]:
         for (status, reason), measures in by_reason.items():
             where = f" of '{labelling}'" if len(scores) > 1 else ""
             what = "only an upper bound" if status is Status.BOUNDED else status
-            yield f"{', '.join(measures)}{where}: {what}, because {reason}."
+            which = "Every measure" if len(measures) == len(found) > 3 else ", ".join(measures)
+            yield f"{which}{where}: {what}, because {reason}."
