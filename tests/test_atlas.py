@@ -59,9 +59,6 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "atlas_power.py").write_text("POWER = 1")
     (tmp_path / "sign.txt").write_text("1")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    sys.modules.pop("atlas_power", None)
 
 
 def timeless(results):

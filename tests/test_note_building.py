@@ -131,7 +131,7 @@ def test_a_new_version_a_damaged_entry_and_fresh_all_run_the_block_again(built, 
     assert not built(text, fresh=True)[0].cached
     monkeypatch.setattr(cache, "__version__", "99")
     assert not built(text)[0].cached
-    [entry] = (tmp_path / cache.FOLDER).rglob("*.json")
+    [entry] = (tmp_path / cache.CACHE_FOLDER).rglob("*.json")
     entry.write_text('{"format": 1')
     assert not built(text)[0].cached
 

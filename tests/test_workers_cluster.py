@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import socket
-import sys
 import time
 from dataclasses import replace
 from functools import partial
@@ -14,6 +13,7 @@ from sklearn.datasets import load_iris
 
 from axiomatics import InputError
 from axiomatics.checking.api import carry_out, plan
+from axiomatics.cli.app import run
 from axiomatics.reports.stability_export import objects_csv, stability_data
 from axiomatics.stability import assess
 from axiomatics.system.saving import result_json
@@ -85,6 +85,17 @@ def between(d, clusters):
     "estimator.py": "from sklearn.cluster import KMeans\nclass Mine(KMeans): pass\n",
 }
 
+SAME_NAMES = """
+import helper
+from axiomatics import measure
+
+@measure(better="higher", name="v{}")
+def f(d, clusters):
+    import late
+    from statistics import C
+    return d[0, 1] ** (helper.A + late.B + C) / d[0, 2] ** 3
+"""
+
 
 def local_cluster(**options):
     return distributed.LocalCluster(
@@ -103,15 +114,12 @@ def cluster():
 
 
 @pytest.fixture
-def folder(tmp_path, cluster, monkeypatch):
+def folder(tmp_path, cluster):
     """The user's files. The worker started before them, so they are not on its path."""
-    monkeypatch.setattr(sys, "path", list(sys.path))
     for name, text in FILES.items():
         (tmp_path / "own" / name).parent.mkdir(exist_ok=True)
         (tmp_path / "own" / name).write_text(text)
-    yield tmp_path / "own"
-    for name in [name for name in sys.modules if name.startswith("remote_")]:
-        del sys.modules[name]
+    return tmp_path / "own"
 
 
 def outcomes(tasks, **where):
@@ -140,6 +148,35 @@ def test_users_code_reaches_a_worker_that_cannot_read_its_files(cluster, folder,
     assert outcomes(tasks, scheduler=cluster.scheduler_address) == here
 
 
+def test_each_folders_modules_go_with_its_own_tasks(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for power in (1, 2):
+        (folder := tmp_path / f"v{power}").mkdir()
+        (folder / "helper.py").write_text(f"A = {power}")
+        (folder / "late.py").write_text(f"B = {power}")
+        (folder / "statistics.py").write_text(f"C = {power}")
+        (folder / "m.py").write_text(SAME_NAMES.format(power))
+    arguments = ["atlas", "v1/m.py:f", "v2/m.py:f", "--axiom", "scale-invariance", "--n", "3"]
+    arguments += ["--scheduler", cluster.scheduler_address]
+    assert run(arguments).verdicts == ["proved", "refuted"]
+    assert run(arguments).data["resumed"] == 2
+    (tmp_path / "v2" / "late.py").write_text("B = 0")
+    (tmp_path / "v2" / "statistics.py").write_text("C = 1")
+    assert run(arguments).verdicts == ["proved", "proved"]
+
+
+def test_a_result_that_rests_on_a_workers_file_is_not_saved(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "power").write_text("2")
+    (tmp_path / "m.py").write_text(
+        "from axiomatics import measure\n"
+        f"f = measure('higher')(lambda d, clusters: d[0, 1] ** int(open(r'{tmp_path}/power').read()))"
+    )
+    arguments = ["atlas", "m.py:f", "--axiom", "scale-invariance", "--n", "3"]
+    reports = [run([*arguments, "--scheduler", cluster.scheduler_address]) for _ in range(2)]
+    assert [(r.data["resumed"], r.verdicts) for r in reports] == [(0, ["refuted"])] * 2
+
+
 def test_what_cannot_be_sent_is_named(cluster, folder):
     with pytest.raises(InputError, match=r"cannot send .*lock"):
         outcomes(plan(f"{folder}/mine.py:locked", "richness", 3), scheduler=cluster.scheduler_address)
@@ -157,11 +194,11 @@ def test_stability_is_that_of_one_core(cluster, folder, method):
 
 
 def test_limits_deaths_and_exceptions_act_as_on_one_machine(cluster):
-    run = partial(run_tasks, limit=3, scheduler=cluster.scheduler_address)
-    found = dict(run([partial(time.sleep, 60), partial(os._exit, 1), partial(pow, 2, 3)]))
+    running = partial(run_tasks, limit=3, scheduler=cluster.scheduler_address)
+    found = dict(running([partial(time.sleep, 60), partial(os._exit, 1), partial(pow, 2, 3)]))
     assert found == {0: Lost(timed_out=True), 1: Lost(timed_out=False), 2: 8}
     with pytest.raises(ZeroDivisionError):
-        list(run([partial(divmod, 1, 0)]))
+        list(running([partial(divmod, 1, 0)]))
 
 
 def test_a_worker_of_another_version_is_refused(cluster, monkeypatch):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -11,10 +12,10 @@ from axiomatics.atlas.cells import Cell
 from axiomatics.checking.api import carry_out
 from axiomatics.checking.examination import Task
 from axiomatics.core.verdicts import Verdict
-from axiomatics.system.cache import LIBRARIES, Cache, Stamps, Watch, stamp
+from axiomatics.system.cache import Cache
 from axiomatics.system.saving import result_from_json, result_json
+from axiomatics.system.watching import PACKAGE, Stamps, Watch, is_library, stamp
 
-_PACKAGE = Path(__file__).parents[1]
 #: An `unknown` or an error may be due to a busy machine or a lost worker, so it is tried again.
 _LASTING = (Verdict.PROVED, Verdict.REFUTED, Verdict.NOT_APPLICABLE)
 
@@ -27,15 +28,15 @@ class SavedResults:
 
     def __init__(self) -> None:
         self._cache = Cache(Path.cwd(), "atlas")
-        sources = [stamp(str(path)) for path in sorted(_PACKAGE.rglob("*.py"))]
+        sources = [stamp(str(path)) for path in sorted(Path(PACKAGE).rglob("*.py"))]
         self._engine = hashlib.sha256(str(sources).encode()).hexdigest()
 
     def __enter__(self) -> "SavedResults":
-        self._watch = Watch()
+        self._watch = Watch().__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._watch.stop()
+        self._watch.__exit__()
 
     def restore(self, cells: Sequence[Cell]) -> int:
         """Fill in what is saved and still valid, and return how many results that is."""
@@ -73,26 +74,25 @@ class SavedResults:
                 done += 1
 
     def _files(self, cell: Cell) -> Stamps | None:
-        """What users' code has read so far. A library stands or falls with its top-level file."""
-        if not any(":" in reference for reference in cell.references):
+        """What users' code has read so far."""
+        places = {reference.rpartition(":")[0] for reference in cell.references if ":" in reference}
+        if not places:
             return {}
-        stamps, inputs = self._watch.so_far()
-        if stamps is None:
-            return None
-        read = set(inputs)
-        return {
-            path: found
-            for path, found in stamps.items()
-            if (path in read or found is None) and not _is_covered(path)
-        }
+        stamps, _ = self._watch.so_far()
+        named = {place.partition(".")[0] for place in places}
+        return stamps and {key: found for key, found in stamps.items() if not _is_covered(key, named)}
 
 
-def _is_covered(path: str) -> bool:
-    """Whether another file's stamp, or the engine's, changes with this one."""
-    if path.startswith(LIBRARIES):
-        top = os.path.join(os.path.dirname(os.path.dirname(path)), "")
-        return not (top in LIBRARIES and os.path.basename(path) == "__init__.py")
-    return Path(path).is_relative_to(_PACKAGE)
+def _is_covered(path: str, named: set[str]) -> bool:
+    """Whether the engine's stamp, or that of a library's top-level file, changes with this one.
+
+    A library that holds the named code may be edited where it is installed, so each of its files counts.
+    """
+    if not is_library(path):
+        return path.startswith(PACKAGE)
+    root = max((entry for entry in sys.path if path.startswith(os.path.join(entry, ""))), key=len, default="")
+    top, *rest = Path(path[len(root) + 1 :]).parts
+    return bool(root) and top not in named and rest not in ([], ["__init__.py"])
 
 
 def _key(cell: Cell, task: Task) -> object:

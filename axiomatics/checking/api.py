@@ -208,8 +208,11 @@ def _salvaged(task: Task, lost: Lost) -> Result:
     if last is not None and last.verdict is not Verdict.UNKNOWN:
         return last
     if not lost.timed_out:
-        reason = "The process that ran the candidate died. It may have run out of memory, or exited."
+        reason = f"The process that ran the candidate {lost.cause or 'died'}."
         return task.result(Verdict.UNKNOWN, reason=reason, cases=last.cases if last else 0)
+    if lost.cause is not None:
+        reason = f"After {task.timeout:g} s the process {lost.cause}. Try a longer --timeout."
+        return task.result(Verdict.UNKNOWN, reason=reason, seconds=task.timeout)
     if last is not None:
         return replace(last, seconds=task.timeout)
     reason = (

@@ -20,8 +20,8 @@ from axiomatics.notes.source import Command, Note, NoteError, PythonBlock
 from axiomatics.reports import html, latex, markdown
 from axiomatics.reports.document import Block, Figure, Items, Report, Table
 from axiomatics.reports.figures_files import Attachments
-from axiomatics.system.cache import Stamps, Watch, stamp
 from axiomatics.system.loading import load_source
+from axiomatics.system.watching import Stamps, Watch, stamp
 from axiomatics.workers import Lost, run_tasks
 
 #: Seconds that a note's Python may take. Commands keep their own limits.
@@ -100,10 +100,7 @@ def _source_name(path: Path) -> str:
 
 def _run(path: Path, scripts: Sequence[PythonBlock], step: Command | PythonBlock) -> BlockRun:
     os.chdir(path.parent)
-    sys.path.append(str(path.parent))
-    # Python would take a module's bytecode as current after an edit of the same length within a second.
-    sys.dont_write_bytecode = True
-    watch = Watch()
+    watch = Watch().__enter__()  # The process ends with the block.
     namespace = _load(path, scripts)
     if isinstance(step, PythonBlock):
         report = Report({}, [_figure(namespace, step.figure, step.caption)] if step.figure else [])
@@ -122,7 +119,7 @@ def _run(path: Path, scripts: Sequence[PythonBlock], step: Command | PythonBlock
         "md": markdown.render(blocks, attachments, level=4),
         "tex": latex.render(blocks, attachments),
     }
-    files, read = watch.stop()
+    files, read = watch.so_far()
     own = {os.path.relpath(name): name for name in read if _is_authors(Path(name), path.parent, step)}
     outcome = Outcome(
         markup,
@@ -140,7 +137,7 @@ def _load(path: Path, scripts: Sequence[PythonBlock]) -> dict[str, Any]:
     source = ""
     for script in scripts:
         source += "\n" * (script.line - source.count("\n")) + script.code
-    sys.modules[_MODULE] = load_source(source, _source_name(path))
+    sys.modules[_MODULE] = load_source(source, _source_name(path), path.parent)
     return vars(sys.modules[_MODULE])
 
 

@@ -185,6 +185,10 @@ class ExactCopy:
             outside[name] = cell.cell_contents
         rewriter = Rewriter(definition, text, code.co_freevars, "sum" not in outside)
         namespace: dict[str, Any] = {"__builtins__": dict(BUILTINS), "__name__": MODULE, HOOKS: self._hooks}
+        # An import inside the function finds what it finds in the original.
+        namespace["__builtins__"]["__import__"] = lambda name, _, *rest: original.__builtins__["__import__"](
+            name, original.__globals__, *rest
+        )
         made: dict[str, FunctionType] = {}
         exec(compile(rewriter.rewritten(), code.co_filename, "exec", dont_inherit=True), namespace, made)
         namespace.update(rewriter.literals)

@@ -2,7 +2,7 @@
 
 import hashlib
 import importlib
-import linecache
+import os
 import signal
 import sys
 import threading
@@ -15,6 +15,8 @@ from types import ModuleType
 from typing import Any
 
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.system.watching import PACKAGE, depends_on, is_library
+from axiomatics.system.workspaces import remember_source, workspace_for
 
 #: Seconds that a user's module may take to import.
 IMPORT_LIMIT = 20.0
@@ -31,26 +33,27 @@ def load_reference(reference: str, limit: float = IMPORT_LIMIT) -> Any:
 
 
 def load_file(path: Path, limit: float = IMPORT_LIMIT) -> ModuleType:
-    """Run a Python file as a module that can import its neighbours."""
+    """Run a Python file as a module that can import its neighbours, all as they are on disk now."""
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
+    depends_on(f"@{path.absolute()}")
     with _running(str(path), limit):
-        return load_source(decode_source(content), str(path.resolve()))
+        return load_source(decode_source(content), str(path.resolve()), path.resolve().parent)
 
 
-def load_source(source: str, filename: str) -> ModuleType:
-    """Run source text as a module, once for each text. Its functions' source can be found later."""
-    name = "axiomatics_user_" + hashlib.sha256(f"{filename}\0{source}".encode()).hexdigest()[:16]
-    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+def load_source(source: str, filename: str, folder: Path | None = None) -> ModuleType:
+    """Run source text as a module with neighbours in `folder`, again only if an input of it has changed."""
+    workspace = workspace_for(None if folder is None else str(folder))
+    digest = hashlib.sha256(os.fsencode(f"{filename}\0{source}")).hexdigest()[:16]
+    name = f"{workspace.name}_{digest}"
+    remember_source(source, filename)
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = filename
         try:
-            exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+            workspace.run(module, compile(source, filename, "exec", dont_inherit=True))
         except BaseException:
             del sys.modules[name]
             raise
@@ -60,14 +63,22 @@ def load_source(source: str, filename: str) -> ModuleType:
 def _load_module(name: str, limit: float) -> ModuleType:
     if not all(part.isidentifier() for part in name.split(".")):
         raise InputError(f"'{name}' is neither a .py file nor a module. Write file.py:name or module:name.")
-    if "" not in sys.path:
-        sys.path.append("")
     with _running(name, limit):
-        return importlib.import_module(name)
+        if name.partition(".")[0] in sys.modules:  # The calling program means the one that it has imported.
+            return importlib.import_module(name)
+        with workspace_for(None).entered():
+            return importlib.import_module(name)
 
 
 class _Overtime(BaseException):
     pass
+
+
+def _last_line(error: BaseException) -> str:
+    """The statement of the user's that was running."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if not (is_library(f.filename) or f.filename.startswith(PACKAGE))]
+    return f", at line {own[-1].lineno} of {Path(own[-1].filename).name}: `{own[-1].line}`" if own else ""
 
 
 @contextmanager
@@ -86,13 +97,18 @@ def _running(place: str, limit: float) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except _Overtime:
-        raise InputError(f"{place} was still loading after {limit:g} s. Does it loop at top level?") from None
+    except _Overtime as overtime:
+        raise InputError(
+            f"the import of {place} was still running after {limit:g} s{_last_line(overtime)}. "
+            "If it is only slow, give `check` a longer --timeout."
+        ) from None
     except SyntaxError as error:
         raise InputError(
             f"{error.filename or place}, line {error.lineno}: syntax error: {error.msg}"
         ) from None
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.name == "<module>"]
         where = f"{place}, line {lines[0]}" if place.endswith(".py") and lines else place
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import distributed
 
 from axiomatics.core.errors import InputError
+from axiomatics.system.watching import UNSEEN, depends_on
 from axiomatics.workers.forked import FORKING, Lost, run_forked
 from axiomatics.workers.parcels import VERSION, Packer, Parcel
 
@@ -23,7 +24,7 @@ T = TypeVar("T")
 CONNECT_SECONDS, WORKER_SECONDS = 5, 30
 
 
-def _run_parcel(parcel: Parcel, limit: float | None, retries: int) -> Any:
+def _run_parcel(parcel: Parcel, limit: float | None, retries: int) -> tuple[Any, bool]:
     if parcel.version != VERSION:
         raise InputError(f"a dask worker has {VERSION}, and this is {parcel.version}")
     # Libraries are imported once for all forks. The user's code stays out of the worker itself.
@@ -32,8 +33,8 @@ def _run_parcel(parcel: Parcel, limit: float | None, retries: int) -> Any:
             with suppress(ImportError):  # Unpacking reports it.
                 import_module(name)
     with TemporaryDirectory(prefix="axiomatics-") as folder:
-        [(_, outcome)] = run_forked([lambda: parcel.unpack(Path(folder))()], limit, 1, retries=retries)
-    return outcome
+        [(_, outcome)] = run_forked([lambda: parcel.run(Path(folder))], limit, 1, retries=retries)
+    return (outcome, bool(parcel.sources)) if isinstance(outcome, Lost) else outcome
 
 
 @contextmanager
@@ -62,11 +63,14 @@ def _connection(address: str) -> Iterator[distributed.Client]:
 
 def _outcome(future: distributed.Future) -> Any:
     try:
-        return future.result()
+        outcome, used_local_input = future.result()
     except distributed.KilledWorker:
         return Lost(timed_out=False)
     except ImportError as error:
         raise InputError(f"the dask cluster lacks a package that must be installed there: {error}") from None
+    if used_local_input:
+        depends_on(UNSEEN)
+    return outcome
 
 
 def run_on_cluster(

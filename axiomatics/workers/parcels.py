@@ -5,15 +5,19 @@ Their source travels too: the prover reads it, and some imports only happen when
 """
 
 import ast
+import builtins
 import dataclasses
+import functools
 import linecache
 import marshal
+import os
 import pickle
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -24,6 +28,8 @@ import cloudpickle
 
 from axiomatics import __version__
 from axiomatics.core.errors import InputError
+from axiomatics.system.watching import PACKAGE, depends_on, stamp
+from axiomatics.system.workspaces import USER_PREFIX, Workspace, is_users, remember_source, workspace_of
 
 #: Both ends need the same, because compiled code travels.
 VERSION = f"Axiomatics {__version__} on Python {sysconfig.get_python_version()}"
@@ -40,25 +46,45 @@ class Parcel:
     files: dict[str, bytes]
     version: str = VERSION
 
-    def unpack(self, folder: Path) -> Callable[[], Any]:
-        """The task. This changes what the process imports, so the process must serve no other task."""
+    def run(self, folder: Path) -> tuple[Any, bool]:
+        """The task's outcome, and whether it used an input of this machine that was not sent with it.
+
+        This changes what the process imports, so the process must serve no other task.
+        """
         for name, content in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        sys.path.insert(0, str(folder))
         for filename, lines in self.sources.items():
-            linecache.cache[filename] = (0, None, lines, filename)
-        try:
-            return pickle.loads(self.pickled)
-        except Exception as error:
-            raise InputError(f"a dask worker cannot load the code: {type(error).__name__}: {error}") from None
+            remember_source("".join(lines), filename)
+        workspace = Workspace([str(folder), *sys.path], str(folder))
+        usual = builtins.__import__
+
+        def import_name(name: str, globals: Any = None, *rest: Any, **options: Any) -> Any:
+            sent = globals is not None and globals.get("__file__") in self.sources
+            return (workspace.import_name if sent else usual)(name, globals, *rest, **options)
+
+        vars(builtins)["__import__"] = import_name
+        with workspace.entered():
+            try:
+                task = pickle.loads(self.pickled)
+            except Exception as error:
+                cause = f"{type(error).__name__}: {error}"
+                raise InputError(f"a dask worker cannot load the code: {cause}") from None
+            outcome = task()
+        local = (key for key in workspace.inputs.read if not key.startswith((str(folder), PACKAGE)))
+        return outcome, any(not key.endswith(".py") or stamp(key) for key in local)
 
 
-def _is_users(name: str, path: object) -> bool:
-    if not isinstance(path, str) or name.partition(".")[0] == "axiomatics":
+def _is_users(module: object) -> bool:
+    if type(module) is not ModuleType:
         return False
-    installed = {"site-packages", "dist-packages"}.intersection(Path(path).parts)
-    return not installed and not Path(path).is_relative_to(sysconfig.get_path("stdlib"))
+    if (spec := vars(module).get("__spec__")) is not None:
+        return is_users(spec)
+    return module.__name__.startswith(USER_PREFIX)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+    return functools.lru_cache(**parameters)(function)
 
 
 class _Pickler(cloudpickle.Pickler):
@@ -68,12 +94,16 @@ class _Pickler(cloudpickle.Pickler):
         super().__init__(file)
         self.modules: set[str] = set()
         self.sources: dict[str, list[str]] = {}
+        #: For each file of the user's: its workspace, if it has one, and its package.
+        self.homes: dict[str, tuple[Workspace | None, str]] = {}
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle drops the file's name, by which the source is found.
             return marshal.loads, (marshal.dumps(value),)
         if value is dataclasses.MISSING:  # A copy of it would count as a field's default.
             return getattr, (dataclasses, "MISSING")
+        if isinstance(value, functools._lru_cache_wrapper) and workspace_of(value.__wrapped__):
+            return _cached, (value.__wrapped__, value.cache_parameters())  # It would go by its name.
         reduced = super().reducer_override(value)
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
         if isinstance(home, str):
@@ -81,6 +111,7 @@ class _Pickler(cloudpickle.Pickler):
         if isinstance(value, FunctionType) and reduced is not NotImplemented:
             filename = value.__code__.co_filename
             self.sources[filename] = linecache.getlines(filename, value.__globals__)
+            self.homes[filename] = workspace_of(value), value.__globals__.get("__package__") or ""
         return reduced
 
 
@@ -89,11 +120,9 @@ class Packer:
         self._users = {
             name: module
             for name, module in list(sys.modules.items())
-            if type(module) is ModuleType
-            and module.__name__ == name
-            and _is_users(name, vars(module).get("__file__"))
+            if _is_users(module) and module.__name__ == name
         }
-        self._files: dict[frozenset[str], dict[str, bytes]] = {}
+        self._files: dict[Hashable, dict[str, bytes]] = {}
 
     def pack(self, task: Callable[[], Any]) -> Parcel:
         pickler = _Pickler(pickled := BytesIO())
@@ -104,11 +133,19 @@ class Packer:
             raise InputError(
                 f"cannot send the code to the dask workers: {error}. Make that object inside the function."
             ) from None
-        own = frozenset(pickler.modules & self._users.keys())
-        if own not in self._files:
-            self._files[own] = self._gather(own)
-        libraries = tuple(sorted(pickler.modules - own - {"__main__"}))
-        return Parcel(pickled.getvalue(), libraries, pickler.sources, self._files[own])
+        files: dict[str, bytes] = {}
+        for filename, (workspace, package) in pickler.homes.items():
+            if (key := (filename, workspace)) not in self._files:
+                with workspace.entered() if workspace else nullcontext():
+                    names = [package.partition(".")[0], *_imports("".join(pickler.sources[filename]))]
+                    self._files[key] = _gather(names, workspace.folder if workspace else None)
+            for place, content in self._files[key].items():
+                if files.setdefault(place, content) != content:
+                    raise InputError(
+                        f"cannot send two different files {place} to the dask workers in one task"
+                    )
+        installed = (pickler.modules & sys.modules.keys()) - self._users.keys() - {"__main__"}
+        return Parcel(pickled.getvalue(), tuple(sorted(installed)), pickler.sources, files)
 
     @contextmanager
     def _by_value(self) -> Iterator[None]:
@@ -123,40 +160,47 @@ class Packer:
             for module in added:
                 cloudpickle.unregister_pickle_by_value(module)
 
-    def _gather(self, names: frozenset[str]) -> dict[str, bytes]:
-        """The files of these modules, and of all the user's modules that they can import."""
-        files: dict[str, bytes] = {}
-        waiting, seen = [name.partition(".")[0] for name in names], set()
-        while waiting:
-            if (name := waiting.pop()) not in seen:
-                seen.add(name)
-                for place, path in self._paths(name):
-                    with suppress(OSError, SyntaxError, ValueError):
-                        files[place] = path.read_bytes()
-                        waiting += _imports(files[place])
-        return files
 
-    def _paths(self, name: str) -> Iterator[tuple[str, Path]]:
-        """The source files of a top-level module or package, if it is the user's."""
-        if (module := self._users.get(name)) is not None:
-            origin, folders = module.__file__, getattr(module, "__path__", None)
-        elif name not in sys.modules or sys.modules[name].__spec__ is not None:
-            if (spec := find_spec(name)) is None:
-                return
-            origin, folders = spec.origin, spec.submodule_search_locations
-        else:
-            return
-        for folder in folders or ():
-            if _is_users(name, folder):
-                for path in Path(folder).rglob("*.py"):
-                    yield str(name / path.relative_to(folder)), path
-        if not folders and origin and origin.endswith(".py") and _is_users(name, origin):
-            yield f"{name}.py", Path(origin)
+def _gather(waiting: list[str], neighbours: str | None) -> dict[str, bytes]:
+    """The files of those top-level modules that are the user's, and of all that these can import."""
+    files: dict[str, bytes] = {}
+    seen = {""}
+    while waiting:
+        if (name := waiting.pop()) not in seen:
+            seen.add(name)
+            for place, path in _paths(name, neighbours):
+                with suppress(OSError):
+                    files[place] = path.read_bytes()
+                    waiting += _imports(files[place])
+    return files
 
 
-def _imports(source: bytes) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module.partition(".")[0]
+def _paths(name: str, neighbours: str | None) -> Iterator[tuple[str, Path]]:
+    spec = None
+    with suppress(ValueError):  # A module that was made by hand has no spec.
+        spec = find_spec(name)
+    if neighbours and not (spec and is_users(spec)):
+        spec = PathFinder.find_spec(name, [neighbours])
+    if spec is None or not is_users(spec):
+        return
+    for folder in spec.submodule_search_locations or ():
+        depends_on(os.path.join(folder, ""))
+        for path in Path(folder).rglob("*.py"):
+            depends_on(os.path.join(path.parent, ""))
+            yield str(name / path.relative_to(folder)), path
+    if not spec.submodule_search_locations and str(spec.origin).endswith(".py"):
+        yield f"{name}.py", Path(str(spec.origin))
+
+
+def _imports(source: str | bytes) -> Iterator[str]:
+    """The top-level names that the source imports, by a statement or by a call with a literal name."""
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.Import(names):
+                    yield from (alias.name.partition(".")[0] for alias in names)
+                case ast.ImportFrom(str(name), _, 0):
+                    yield name.partition(".")[0]
+                case ast.Call(function, [ast.Constant(str(name)), *_]):
+                    if ast.unparse(function).endswith(("import_module", "__import__")):
+                        yield name.partition(".")[0]
