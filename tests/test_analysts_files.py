@@ -195,7 +195,7 @@ def test_separators(saved, text, values):
         ("a\tb\tc\n1\t\t3\n4\t5\t6\n", "column 'b': the value is missing"),
         ("1\t\t3\n\t5\t6\n7\t8\t\n4\t\t2\n", "the value is missing"),
         ("a,b,c\n1,2 3,4\n5,6 7,8\n", "several numbers"),
-        ("a,b\n#REF!,1\n#REF!,2\n", "row 2, column 'a': its formula failed"),
+        ("a,b\n#REF!,1\n#REF!,2\n", "row 2, column 'a': its formula gave '#REF!'"),
         ("a,b\n1,1\n#N/A,2\n3,4\n", "row 3, column 'a': the value is missing"),
     ],
 )

@@ -5,19 +5,37 @@ from typing import Annotated
 
 import typer
 
-from axiomatics.cli.options import Jobs, Json, Params, Scheduler, Seed, parse_params, parse_range
+from axiomatics.cli.options import (
+    DropMissing,
+    Jobs,
+    Json,
+    LabelsFile,
+    Params,
+    Scheduler,
+    Seed,
+    SheetName,
+    parse_names,
+    parse_params,
+    parse_range,
+)
 from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Report
 
 
 def command(
-    data: Annotated[Path, typer.Argument(help="A CSV, TSV, xlsx or .npy table, one row an object.")],
+    data: Annotated[Path, typer.Argument(help="A CSV, TSV, ARFF, xlsx or .npy table, one row an object.")],
     k: Annotated[
         str | None, typer.Option("--k", metavar="K", help="Numbers of clusters: 3, or 2..6.  [default: 2..6]")
     ] = None,
     columns: Annotated[
         str | None, typer.Option(metavar="A,B", help="The columns to cluster on.  [default: all numbers]")
     ] = None,
+    labels: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Known classes to compare the clusters with.")
+    ] = None,
+    labels_file: LabelsFile = None,
+    sheet: SheetName = None,
+    drop_missing: DropMissing = False,
     standardize: Annotated[bool, typer.Option("--standardize", help="Give each column variance 1.")] = False,
     method: Annotated[
         str, typer.Option(metavar="NAME", help="k-means, ward or another linkage, or module:Estimator.")
@@ -37,6 +55,9 @@ def command(
         Path | None, typer.Option(metavar="OUT.html", help="Write a page with figures.")
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="OUT.csv", help="Write each object's scores.")] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Time limit for each fit of a module:Estimator.")
+    ] = 60,
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -56,8 +77,15 @@ def command(
     ks = None if k is None else parse_range(k, "--k")
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write {report}: the report is a web page, so name an .html file")
-    check_outputs(filter(None, (report, csv)), inputs=[data])
-    points = read_points(data, [name.strip() for name in columns.split(",")] if columns else None)
+    check_outputs(filter(None, (report, csv)), inputs=filter(None, (data, labels_file)))
+    points = read_points(
+        data, parse_names([columns or ""]), [labels] if labels else [],
+        labels_file=labels_file, sheet=sheet, drop_missing=drop_missing,
+    )  # fmt: skip
+    if len(points.labels) > 1:
+        raise InputError(
+            f"{labels_file} has the columns {', '.join(points.labels)}. Choose one with --labels."
+        )
     with progress("stability") as update:
         assessment = assess(
             pandas.DataFrame(points.values, points.row_names, points.columns),
@@ -66,6 +94,8 @@ def command(
             starts=starts,
             params=parse_params(param),
             standardize=standardize,
+            labels=next(iter(points.labels.values()), None),
+            timeout=timeout,
             ratio=ratio,
             samples=samples,
             precision=precision,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -54,7 +55,11 @@ def read_labels(table: DataTable, column: Column, notes: list[str], gaps: bool =
             notes.append(f"In '{column.name}', took '{cell}' for the label '{label}'.")
         elif (other := by_case.setdefault(text.casefold(), text)) != text:
             notes.append(f"In '{column.name}', '{other}' and '{text}' are two clusters.")
-    return [spelt[cell] for cell in column.texts]
+    labels = [spelt[cell] for cell in column.texts]
+    lone = [repr(x) for x, count in Counter(labels).items() if count == 1 and x and not numerals.is_number(x)]
+    if 0 < len(lone) <= 3:
+        notes.append(f"In '{column.name}', only one row has the label {' or '.join(lone)}.")
+    return labels
 
 
 def ids_in(column: Column) -> list[str] | None:

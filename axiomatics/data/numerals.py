@@ -103,7 +103,7 @@ def fault(cell: str) -> str:
     if cell == UNSAVED:
         return "its formula has no saved value. Open the workbook in a spreadsheet program, and save it again"
     if is_failure(cell):
-        return f"its formula failed with {cell}"
+        return f"its formula gave '{cell}'"
     if cell.casefold().lstrip("+-") in ("inf", "infinity") or any(
         np.isinf(parse([cell], m)[0]) for m in ".,"
     ):

@@ -1,12 +1,14 @@
 """An assessment of stability for readers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from axiomatics.reports import stability_figures as figures
 from axiomatics.reports.document import Block, Figure, Heading, Items, Paragraph, Span, Table, Text
+from axiomatics.reports.stability_profiles import profile_blocks, series
 from axiomatics.stability import Assessment, ClusterStability, Estimate, PartitionStability
 from axiomatics.stability.measures import MEASURES
 from axiomatics.stability.results import WEAK, is_weak
@@ -19,14 +21,18 @@ _UNDEFINED = Span("undefined", "faint")
 
 
 def stability_blocks(assessment: Assessment, notes: Sequence[str] = (), every_k: bool = False) -> list[Block]:
-    """The choice of k, then each k's clusters. Pairs, objects and figures are for the best k, or every k."""
+    """The choice of k, then each k's clusters. The details are for the best k, or for every k."""
     blocks: list[Block] = [Paragraph(_conclusion(assessment)), Paragraph(_procedure(assessment))]
-    if remarks := [*notes, *assessment.notes]:
+    if remarks := [*assessment.notes, *notes]:
         blocks.append(Items(remarks))
     blocks += _choice_of_k(assessment)
-    for result in assessment.results:
+    for result in sorted(assessment.results, key=lambda result: every_k and result.k != assessment.best_k):
+        blocks.append(Heading(f"k = {result.k}"))
+        detailed = every_k or result.k == assessment.best_k or len(assessment.results) == 1
+        if detailed:
+            blocks += profile_blocks(assessment, result.k)
         blocks += _clusters(result, bool(assessment.null_sets))
-        if every_k or result.k == assessment.best_k:
+        if detailed:
             blocks += _details(assessment, result)
     return blocks
 
@@ -38,13 +44,12 @@ def weakness(number: int, cluster: ClusterStability) -> str | None:
         partners = [
             f"with cluster {b} (isolation from it {cluster.isolation_from[b].mean:z.3f})" for b in others
         ]
-        faults.append(f"merges {_series(partners)}")
+        faults.append(f"merges {series(partners)}")
     return f"Cluster {number} {', and it '.join(faults)}." if faults else None
 
 
-def _series(items: Sequence[object]) -> str:
-    *first, last = map(str, items)
-    return f"{', '.join(first)} and {last}" if first else last
+def _figure(draw: Callable[..., Any], caption: str) -> Figure:
+    return Figure(draw, caption, partial(draw, narrow=True))
 
 
 def _number(value: float | None, digits: int = 3) -> Span:
@@ -76,7 +81,7 @@ def _conclusion(assessment: Assessment) -> Text:
     )
     rest = []
     if equals := [k for k in assessment.most_stable if k != best.k]:
-        rest.append(f"It ties with k = {_series(equals)}, and the largest is taken.")
+        rest.append(f"It ties with k = {series(equals)}, and the largest is taken.")
     if p is not None:
         count = len(best.stability.null_means)
         if 1 / (count + 1) > _SIGNIFICANT:
@@ -86,6 +91,8 @@ def _conclusion(assessment: Assessment) -> Text:
         else:
             finding = "That is no evidence of clusters: uniform points can be as stable"
         rest.append(f"{finding} (p = {_p(p).text}{', not corrected for choosing k' * several}).")
+    if dominant := assessment.features.dominant:
+        rest.append(f"But this rests almost wholly on {series(dominant[0])}: try --standardize.")
     return [Span(lead, "strong"), *(f" {sentence}" for sentence in rest)]
 
 
@@ -138,7 +145,7 @@ def _choice_of_k(assessment: Assessment) -> Iterator[Block]:
     if several:
         legend = f"A star marks each criterion's maximum. {legend}"
         if len(assessment.local_maxima) > 1:
-            legend += f" Stability has local maxima at k = {_series(assessment.local_maxima)}."
+            legend += f" Stability has local maxima at k = {series(assessment.local_maxima)}."
         rule = choices["gap_rule"]
         legend += (
             f" Gap's one-standard-error rule picks {f'k = {rule}' if rule else 'no k below the largest'}."
@@ -147,10 +154,10 @@ def _choice_of_k(assessment: Assessment) -> Iterator[Block]:
     if assessment.best_k is None:
         return
     if several:
-        yield Figure(
+        yield _figure(
             partial(figures.stability_against_k, assessment), "Stability against k, with 95% intervals."
         )
-    yield Figure(
+    yield _figure(
         partial(figures.cumulative_distribution, assessment),
         "The cumulative distribution of the partition's stability over the samples. "
         "A long level stretch means that the samples fall between rival partitions.",
@@ -177,7 +184,6 @@ def _clusters(result: PartitionStability, tested: bool) -> Iterator[Block]:
     if (ends := result.stability.p_range) and ends[0] != ends[1]:
         low, high = (_p(end).text for end in ends)
         caption += f" Across its interval, the partition's stability has p from {low} to {high}."
-    yield Heading(f"k = {result.k}")
     yield Table(header, rows, "l" + "r" * (len(header) - 1), caption)
     if sentences := [
         sentence for c, cluster in enumerate(result.clusters) if (sentence := weakness(c, cluster))
@@ -200,10 +206,10 @@ def _details(assessment: Assessment, result: PartitionStability) -> Iterator[Blo
         header = ["cluster", *map(str, numbers[:-1])]
         yield Table(header, rows, "l" + "r" * len(rows), "Isolation between each two clusters.")
     yield _in_between(result, assessment.features.names)
-    yield Figure(
+    yield _figure(
         partial(figures.clusters_and_measures, assessment.features, result),
-        f"k = {result.k}. Left: the data by cluster, with any in-between objects ringed. "
-        "Right: each cluster's isolation against its cohesion, with 95% intervals.",
+        f"k = {result.k}. First, the data by cluster, with any in-between objects ringed. "
+        "Second, each cluster's isolation against its cohesion, with 95% intervals.",
     )
 
 

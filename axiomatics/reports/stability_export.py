@@ -7,6 +7,7 @@ import numpy as np
 import pandas
 
 from axiomatics.reports.stability import weakness
+from axiomatics.reports.stability_profiles import ends
 from axiomatics.stability import Assessment, ClusterStability, Estimate, PartitionStability
 from axiomatics.stability.measures import MEASURES
 
@@ -22,6 +23,7 @@ def stability_data(assessment: Assessment, notes: Sequence[str] = ()) -> dict[st
         "local_maxima": assessment.local_maxima,
         "n": len(features.values),
         "columns": features.columns,
+        "means": features.raw.mean(axis=0).tolist(),
         "standardized": features.standardized,
         "method": assessment.method,
         "ratio": assessment.ratio,
@@ -29,7 +31,7 @@ def stability_data(assessment: Assessment, notes: Sequence[str] = ()) -> dict[st
         "null_sets": assessment.null_sets,
         "null_region": assessment.null_region,
         "notes": [*notes, *assessment.notes],
-        "results": [_partition(result, features.names) for result in assessment.results],
+        "results": [_partition(assessment, result) for result in assessment.results],
     }
 
 
@@ -53,7 +55,8 @@ def _measures(subject: PartitionStability | ClusterStability) -> dict[str, Any]:
     }
 
 
-def _partition(result: PartitionStability, names: Sequence[Any]) -> dict[str, Any]:
+def _partition(assessment: Assessment, result: PartitionStability) -> dict[str, Any]:
+    names, crossed = assessment.features.names, assessment.cross_table(result.k)
     clusters = [
         {
             "size": cluster.size,
@@ -63,8 +66,11 @@ def _partition(result: PartitionStability, names: Sequence[Any]) -> dict[str, An
                 for other in range(len(result.clusters))
             ],
             "weakness": weakness(c, cluster),
+            "means": profile.means.tolist(),
+            "deviations": profile.deviations.tolist(),
+            **dict(zip(("firmest", "loosest"), ends(assessment, profile))),
         }
-        for c, cluster in enumerate(result.clusters)
+        for c, (cluster, profile) in enumerate(zip(result.clusters, assessment.profiles(result.k)))
     ]
     return {
         "k": result.k,
@@ -78,6 +84,13 @@ def _partition(result: PartitionStability, names: Sequence[Any]) -> dict[str, An
         "two_sample": result.two_sample.mean,
         "against_full": result.against_full.mean,
         "clusters": clusters,
+        "cross_table": crossed
+        and {
+            "classes": crossed.classes,
+            "counts": crossed.counts.tolist(),
+            "noise": crossed.noise.tolist(),
+            "adjusted_rand": crossed.adjusted_rand,
+        },
         "in_between": [str(names[position]) for position in result.in_between],
         "labels": result.labels.tolist(),
     }

@@ -19,14 +19,37 @@ if TYPE_CHECKING:
 _MARKERS = "os^Dv<P"
 #: More points are drawn as pixels, to keep the file small.
 _MOST_VECTOR_POINTS = 2000
+_MOST_KEYS = 14
+#: Inches that a phone shows without shrinking the text.
+_PHONE = 3.7
 
 
-def _panels(count: int, width: float) -> tuple["Figure", list["Axes"]]:
-    figure = canvas(width, 3.6)
-    panels = list(figure.subplots(1, count, squeeze=False)[0])
+def _panels(count: int, width: float, narrow: bool) -> tuple["Figure", list["Axes"]]:
+    """Side by side, or for a phone one above the other."""
+    figure = canvas(_PHONE, 0.6 + 2.9 * count) if narrow else canvas(width, 3.6)
+    panels = list(figure.subplots(*((count, 1) if narrow else (1, count)), squeeze=False).flat)
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)
     return figure, panels
+
+
+def _legend(figure: "Figure", axes: "Axes", narrow: bool) -> None:
+    handles, labels = axes.get_legend_handles_labels()
+    if len(labels) > _MOST_KEYS:
+        return
+    if not narrow:
+        figure.legend(handles, labels, loc="outside right upper", frameon=False)
+        return
+    columns = 3 if max(map(len, labels)) <= 10 else 2
+    figure.legend(
+        handles,
+        labels,
+        loc="outside upper center",
+        frameon=False,
+        ncols=columns,
+        columnspacing=0.8,
+        handletextpad=0.4,
+    )
 
 
 def _look(number: int) -> dict[str, Any]:
@@ -40,8 +63,8 @@ def _error_bar(estimate: Estimate) -> np.ndarray:
     return np.abs(np.array(estimate.interval)[:, None] - estimate.mean)
 
 
-def stability_against_k(assessment: Assessment) -> "Figure":
-    figure, [axes] = _panels(1, 7.0)
+def stability_against_k(assessment: Assessment, narrow: bool = False) -> "Figure":
+    figure, [axes] = _panels(1, 7.0, narrow)
     results = assessment.results
     ks = [result.k for result in results]
     if tested := [result for result in results if len(result.stability.null_means)]:
@@ -58,13 +81,17 @@ def stability_against_k(assessment: Assessment) -> "Figure":
             axes.errorbar(ks, means, bars, capsize=3, linewidth=2, zorder=3, label=name, **_look(number))
         else:
             axes.plot(ks, means, linestyle=":", markersize=4, label=name, **_look(number))
-    axes.set(xlabel="number of clusters, k", ylabel="mean over the samples", xticks=ks[:: len(ks) // 20 + 1])
-    figure.legend(loc="outside right upper", frameon=False)
+    axes.set(
+        xlabel="number of clusters, k",
+        ylabel="mean over the samples",
+        xticks=ks[:: len(ks) // (10 if narrow else 20) + 1],
+    )
+    _legend(figure, axes, narrow)
     return figure
 
 
-def cumulative_distribution(assessment: Assessment) -> "Figure":
-    figure, [axes] = _panels(1, 7.0)
+def cumulative_distribution(assessment: Assessment, narrow: bool = False) -> "Figure":
+    figure, [axes] = _panels(1, 7.0, narrow)
     results = [result for result in assessment.results if len(result.stability.values)]
     left = min(WEAK, *(result.stability.values.min() - 0.02 for result in results))
     for number, result in enumerate(results):
@@ -78,17 +105,15 @@ def cumulative_distribution(assessment: Assessment) -> "Figure":
             label=f"k = {result.k}",
         )
     axes.set(xlabel="stability in one sample", ylabel="share of samples at or below")
-    figure.legend(loc="outside right upper", frameon=False, ncols=-(-len(results) // 14))
+    _legend(figure, axes, narrow)
     return figure
 
 
-def clusters_and_measures(features: Features, result: PartitionStability) -> "Figure":
-    figure, [left, right] = _panels(2, 8.4)
+def clusters_and_measures(features: Features, result: PartitionStability, narrow: bool = False) -> "Figure":
+    figure, [left, right] = _panels(2, 8.4, narrow)
     _draw_data(left, features, result)
     _draw_measures(right, result)
-    handles, labels = left.get_legend_handles_labels()
-    if len(labels) <= 14:
-        figure.legend(handles, labels, loc="outside right upper", frameon=False)
+    _legend(figure, left, narrow)
     return figure
 
 

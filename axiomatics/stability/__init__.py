@@ -3,6 +3,16 @@
 from axiomatics.stability.assessment import assess
 from axiomatics.stability.estimates import Estimate
 from axiomatics.stability.objects import ObjectScores
+from axiomatics.stability.profiles import CrossTable, Profile
 from axiomatics.stability.results import Assessment, ClusterStability, PartitionStability
 
-__all__ = ["Assessment", "ClusterStability", "Estimate", "ObjectScores", "PartitionStability", "assess"]
+__all__ = [
+    "Assessment",
+    "ClusterStability",
+    "CrossTable",
+    "Estimate",
+    "ObjectScores",
+    "PartitionStability",
+    "Profile",
+    "assess",
+]

@@ -1,5 +1,6 @@
 """The whole procedure: partition, resample, compare with structureless data, and conclude."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -15,7 +16,7 @@ from axiomatics.stability.methods import find_method
 from axiomatics.stability.plan import MOST_CLUSTERS, Repeats, cluster_counts, distinct_points, share, whole
 from axiomatics.stability.regions import Region, null_region
 from axiomatics.stability.results import Assessment, PartitionStability
-from axiomatics.stability.sampling import NOISE, sample_size
+from axiomatics.stability.sampling import sample_size
 from axiomatics.stability.schedule import FitStep, Schedule
 from axiomatics.stability.trial import FEWEST_SAMPLES, StabilityTrial
 
@@ -28,12 +29,15 @@ def assess(
     starts: int | None = None,
     params: Mapping[str, Any] | None = None,
     standardize: bool = False,
+    labels: Iterable[Any] | None = None,
+    drop_missing: bool = False,
     ratio: float = 0.8,
     samples: int | None = None,
     precision: float = 0.01,
     null_sets: int | None = None,
     pairs: int | None = None,
     references: int | None = None,
+    timeout: float = 60,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -44,21 +48,27 @@ def assess(
     `data` is an array or a data frame with one row an object. `k` is 2 to 6 unless given, and is left out
     for a method that finds the number of clusters itself. `method` is `k-means` (with `starts`), a
     linkage's name, or a scikit-learn clusterer (with `params`): an instance, a class or `module:Class`.
+    Each fit of such a clusterer may take `timeout` seconds. `labels` are known classes to compare the
+    clusters with. `drop_missing` leaves out the rows that lack a value or a label.
 
     A sample takes the share `ratio` of each cluster. Unless `samples` fixes their number, samples are
     drawn until the partition's 95% intervals reach no further than `precision` from their means.
     `null_sets` give the p-values, `pairs` of samples the correlation similarity, and `references` the Gap
     statistic; 0 leaves that part out. `progress(done, total)` is called as the work goes on.
     """
-    features = Features.of(data, standardize)
+    if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
+        raise InputError(f"the time limit is a positive number of seconds, not {timeout}")
+    features = Features.of(data, standardize, labels, drop_missing)
     n, distinct = len(features.values), distinct_points(features.values)
     ratio, precision = share(ratio, "the sampling ratio"), share(precision, "the precision")
     repeats = Repeats.of(n, samples, null_sets, pairs, references)
     seed = whole(seed, "the seed", 0, 2**64 - 1)
-    experiment = Experiment(features.values, find_method(method, starts, params), ratio, seed)
+    experiment = Experiment(
+        features.values, find_method(method, starts, params, timeout, k is not None), ratio, seed
+    )
     ks = cluster_counts(k, experiment.method, n, distinct, ratio)
     jobs = jobs if jobs is None else whole(jobs, "jobs", 1, 1024)
-    schedule = Schedule(jobs, scheduler, progress, may_run_here=experiment.method.built_in)
+    schedule = Schedule(jobs, scheduler, progress, experiment.method, timeout)
 
     study = _Study(experiment, schedule, repeats, ks, distinct)
     study.partition(precision)
@@ -152,14 +162,16 @@ class _Study:
 
     def conclude(self) -> tuple[PartitionStability, ...]:
         points = self._experiment.points
-        n, d = points.shape
-        total = within_squares(points, np.zeros(n, int))
-        squares = {1: total} | {k: within_squares(points, labels) for k, labels in self._labels.items() if k}
+        # Sums of squares over different objects cannot be compared, so one with noise enters no KL or Gap.
+        whole = {k: labels for k, labels in self._labels.items() if k and labels.min() >= 0}
+        squares = {k: within_squares(points, x) for k, x in ({1: np.zeros(len(points), int)} | whole).items()}
         results = []
         for trial in self._trials:
+            clustered = trial.labels >= 0
             within = within_squares(points, trial.labels)
-            ch = calinski_harabasz(total, within, n, len(trial.sizes) + int((trial.labels == NOISE).sum()))
-            kl = krzanowski_lai(squares, trial.k, d) if trial.k else None
+            total = within_squares(points, np.where(clustered, 0, trial.labels))
+            ch = calinski_harabasz(total, within, int(clustered.sum()), len(trial.sizes))
+            kl = krzanowski_lai(squares, trial.k, points.shape[1]) if trial.k else None
             results.append(trial.conclude(self._experiment.ratio, within, ch, kl))
         return tuple(results)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from axiomatics.stability.features import Features
 from axiomatics.stability.plan import DEFAULT_NULL_SETS, SMALL
 from axiomatics.stability.regions import Box, Region
@@ -16,6 +18,20 @@ def _clusters(numbers: Sequence[int]) -> str:
 
 
 def on_data(features: Features, distinct: int, ratio: float) -> Iterator[str]:
+    if dominant := features.dominant:
+        names, share = dominant
+        yield (
+            (f"The column {names[0]} holds" if len(names) == 1 else f"The columns {', '.join(names)} hold")
+            + f" {min(share, 0.999):.1%} of the variance, so the others hardly affect the clusters. "
+            "To give all columns the same weight, add --standardize."
+        )
+    if dropped := features.dropped:
+        listed = ", ".join(map(str, dropped[:20])) + ", ..." * (len(dropped) > 20)
+        total = len(dropped) + len(features.values)
+        yield f"Dropped {len(dropped):,} of {total:,} rows for missing values: {listed}."
+    raw = features.raw
+    if len(raw) == raw.shape[1] > 2 and np.allclose(raw, raw.T) and np.allclose(raw.diagonal(), 0):
+        yield "The data look like a distance matrix, but each row was taken for a point."
     if features.constant:
         yield f"Left out, because they never vary: {', '.join(features.constant)}."
     if 2 * distinct <= len(features.values):
@@ -54,7 +70,8 @@ def on_partition(result: PartitionStability, null_sets: int, capped: bool) -> It
     if noise := int((result.labels == NOISE).sum()):
         yield (
             f"{at} the method calls {noise} of the objects noise. They are sampled, and left out of every "
-            "count. An object that becomes noise in a sample counts as split from its cluster."
+            "count and of Calinski-Harabasz. An object that becomes noise in a sample counts as split from "
+            "its cluster. Krzanowski-Lai and Gap need all objects in clusters, so they are undefined."
         )
     if unseen := [c for c, cluster in enumerate(result.clusters) if cluster.sampled == 0]:
         yield (

@@ -83,9 +83,10 @@ class Experiment:
         return np.array([[correlation_similarity(a, b), correlation_similarity(a, labels)] for a, b in found])
 
     def reference_squares(self, k: int | None, index: int) -> float:
-        """W of one of the Gap statistic's reference sets."""
+        """W of one of the Gap statistic's reference sets, or 0 if the method leaves noise in it."""
         reference = self._redrawn(bounding_box(self.points), _Stream.REFERENCE, index)
-        return within_squares(reference.points, reference.partition(k))
+        labels = reference.partition(k)
+        return within_squares(reference.points, labels) if labels.min() >= 0 else 0.0
 
     def null_set(self, k: int | None, samples: int, region: Region, index: int) -> NullSet | None:
         """The whole procedure on uniform points, or None if their partition cannot be sampled."""

@@ -9,7 +9,7 @@ from axiomatics.stability.estimates import TIE, defined
 
 
 def within_squares(points: np.ndarray, labels: np.ndarray) -> float:
-    """W. A noise point is a cluster of its own, and adds nothing."""
+    """W, without the noise."""
     total = 0.0
     for cluster in range(labels.max() + 1):
         members = points[labels == cluster]
@@ -26,7 +26,7 @@ def calinski_harabasz(total: float, within: float, n: int, k: int) -> float | No
 
 def krzanowski_lai(within: Mapping[int, float], k: int, features: int) -> float | None:
     """|DIFF(k) / DIFF(k + 1)|, where DIFF(k) = (k - 1)^(2/d) W(k - 1) - k^(2/d) W(k)."""
-    if k + 1 not in within:
+    if not {k - 1, k, k + 1} <= set(within):
         return None
     before, here, after = (m ** (2 / features) * within[m] for m in (k - 1, k, k + 1))
     return (

@@ -7,6 +7,7 @@ on the processor and the code is safe after a fork.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numba import njit, types
@@ -168,15 +169,20 @@ def _gather(points: np.ndarray, rows: np.ndarray, blocks: np.ndarray) -> float:
     return variance / d
 
 
-# With a signature it is compiled, or read from the cache, on import: once, before any worker is forked.
-@njit(
-    types.int64[:, ::1](
+def _compiled(function: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
+    """With a signature it is compiled, or read from the cache, on import: before any worker is forked."""
+    signature = types.int64[:, ::1](
         types.Array(types.float64, 2, "C", readonly=True),
         types.Array(types.int64, 2, "C", readonly=True),
         types.float64[:, :, :, ::1],
-    ),
-    cache=True,
-)
+    )
+    try:
+        return njit(signature, cache=True)(function)
+    except (RuntimeError, OSError):  # No folder for the cache can be written to.
+        return njit(signature)(function)
+
+
+@_compiled
 def _fit(points: np.ndarray, samples: np.ndarray, draws: np.ndarray) -> np.ndarray:
     n, d = samples.shape[1], points.shape[1]
     blocks, centres = np.zeros((-(-n // _WIDTH), d, _WIDTH)), np.empty((draws.shape[2], d))

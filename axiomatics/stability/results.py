@@ -11,6 +11,7 @@ from axiomatics.stability import indices
 from axiomatics.stability.estimates import Estimate
 from axiomatics.stability.features import Features
 from axiomatics.stability.objects import ObjectScores
+from axiomatics.stability.profiles import CrossTable, Profile, profile
 
 if TYPE_CHECKING:
     import pandas
@@ -139,6 +140,15 @@ class Assessment(Displayed):
         }
         chosen = {name: max(indices.maxima(values), default=None) for name, values in criteria.items()}
         return chosen | {"gap_rule": indices.gap_rule({r.k: (r.gap, r.gap_error) for r in self.results})}
+
+    def profiles(self, k: int) -> list[Profile]:
+        """What each cluster is at this k."""
+        result = self[k]
+        return [profile(self.features, result.labels, result.objects, c) for c in range(len(result.clusters))]
+
+    def cross_table(self, k: int) -> CrossTable | None:
+        """The clusters at this k against the known classes, if there are any."""
+        return CrossTable.of(self.features.classes, self[k].labels) if self.features.classes else None
 
     def object_table(self, k: int) -> "pandas.DataFrame":
         """Each object's scores at this k, indexed as the data were. An undefined score is `pandas.NA`."""

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, Literal
 
 from axiomatics.core.errors import InputError
+from axiomatics.stability.methods import Method
 from axiomatics.workers import Lost, cores, run_tasks
 
 #: Fits are timed apart for the two, because on uniform points they can take many times longer.
@@ -38,9 +39,11 @@ class Schedule:
         jobs: int | None,
         scheduler: str | None,
         progress: Callable[[int, int], None] | None,
-        may_run_here: bool,
+        method: Method,
+        timeout: float,
     ) -> None:
-        self._may_run_here = may_run_here and scheduler is None
+        self._may_run_here = method.built_in and scheduler is None
+        self._name, self._limit = method.name, None if method.built_in else timeout
         self._jobs, self._scheduler, self._progress = jobs or cores(), scheduler, progress
         self._done: Counter[Source] = Counter()
         self._seconds: dict[Source, float] = defaultdict(float)
@@ -75,9 +78,16 @@ class Schedule:
         tasks = [partial(_run_steps, pack) for pack in packs]
         early: dict[int, list[Any]] = {}
         due = 0
-        ended = run_tasks(tasks, jobs=self._jobs, scheduler=self._scheduler, tick=self._show, retries=1)
+        ended = run_tasks(
+            tasks, limit=self._limit, jobs=self._jobs, scheduler=self._scheduler, tick=self._show, retries=1
+        )
         with closing(ended):
             for position, outcome in ended:
+                if isinstance(outcome, Lost) and outcome.timed_out:
+                    raise InputError(
+                        f"one fit of {self._name} was still running after {self._limit:g} s. "
+                        "If it does always return, raise --timeout."
+                    )
                 if isinstance(outcome, Lost):
                     raise InputError("a worker died while clustering: it crashed or ran out of memory")
                 early[position] = self._record(source, sum(step.fits for step in packs[position]), *outcome)

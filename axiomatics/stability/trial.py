@@ -70,7 +70,7 @@ class StabilityTrial:
                 ClusterStability(int(size), quota(size, ratio), isolation_from=isolation_from, **estimates)
             )
         two_sample, against_full = np.reshape(self.similarities, (-1, 2)).T
-        gap_value, gap_error = gap(within, np.array(self.references))
+        gap_value, gap_error = gap(within, np.array(self.references if self.labels.min() >= 0 else []))
         return PartitionStability(
             k=self.k or len(self.sizes),
             labels=self.labels,

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -33,26 +34,41 @@ def make_folder(path: Path) -> None:
         raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
 
 
+def _target(path: Path) -> Path:
+    """The file that a path leads to. Unlike Path.resolve, this never raises on a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
     """Refuse ahead of long work what would lose a file, or fail after it."""
-    taken = {path.resolve() for path in inputs}
+    taken = set(map(_target, inputs))
     for path in outputs:
-        if path.resolve() in taken:
+        if (target := _target(path)) in taken:
             raise InputError(f"cannot write {path}: that would overwrite an input or another output")
-        taken.add(path.resolve())
-        folder = next((parent for parent in path.resolve().parents if os.path.exists(parent)), path)
-        if os.path.isdir(path) or not (folder.is_dir() and os.access(folder, os.W_OK)):
+        taken.add(target)
+        folder = next((parent for parent in target.parents if os.path.exists(parent)), path)
+        if (
+            os.path.isdir(path)
+            or os.path.islink(target)
+            or not (folder.is_dir() and os.access(folder, os.W_OK))
+        ):
             raise InputError(f"cannot write {path}: name a file in a folder that you can write to")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Write the whole file or leave the old one as it was. Missing folders are made."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    """Write the whole file or leave the old one as it was. Links are followed, and missing folders made."""
+    target, data = _target(path), content.encode() if isinstance(content, str) else content
+    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+            path.write_bytes(data)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

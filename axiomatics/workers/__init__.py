@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from typing import TypeVar
 
 from axiomatics.core.errors import InputError
-from axiomatics.workers.forked import Lost, checkpoint, run_forked
+from axiomatics.workers.forked import Lost, checkpoint, renew_limit, run_forked
 
-__all__ = ["Lost", "checkpoint", "cores", "run_tasks"]
+__all__ = ["Lost", "checkpoint", "cores", "renew_limit", "run_tasks"]
 
 T = TypeVar("T")
 

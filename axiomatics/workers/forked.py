@@ -26,6 +26,8 @@ T = TypeVar("T")
 FORKING = threading.RLock()
 
 _to_parent: Connection | None = None
+#: Seconds after which a child ends itself, where the system cannot end it with its parent.
+_backstop = 0
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,14 @@ def checkpoint(value: object) -> None:
         _to_parent.send(("checkpoint", value))
 
 
+def renew_limit() -> None:
+    """From inside a task: start its time limit anew, so that the limit applies to each of its parts."""
+    if _to_parent is not None:
+        _to_parent.send(("renewal", None))
+        if _backstop:
+            signal.alarm(_backstop)
+
+
 @dataclass
 class _Child:
     position: int
@@ -56,13 +66,14 @@ class _Child:
 
 
 def _die_with_parent(limit: float | None) -> None:
+    global _backstop
     if sys.platform == "linux":
         import ctypes
 
         ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG
     elif limit is not None:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(int(limit) + 5)
+        signal.alarm(_backstop := int(limit) + 5)
 
 
 def _has_gnu_openmp() -> bool:
@@ -181,6 +192,9 @@ def run_forked(
                         kind, value = pipe.recv()
                     except (EOFError, OSError):
                         kind, value = "died", None
+                if kind == "renewal":
+                    child.deadline = monotonic() + (limit or float("inf"))
+                    continue
                 if kind == "checkpoint":
                     child.last = value
                     if monotonic() < child.deadline or pipe.poll():
