@@ -23,7 +23,7 @@ _UNDEFINED = Span("undefined", "faint")
 def stability_blocks(assessment: Assessment, notes: Sequence[str] = (), every_k: bool = False) -> list[Block]:
     """The choice of k, then each k's clusters. The details are for the best k, or for every k."""
     blocks: list[Block] = [Paragraph(_conclusion(assessment)), Paragraph(_procedure(assessment))]
-    if remarks := [*assessment.notes, *notes]:
+    if remarks := [*notes, *assessment.notes]:
         blocks.append(Items(remarks))
     blocks += _choice_of_k(assessment)
     for result in sorted(assessment.results, key=lambda result: every_k and result.k != assessment.best_k):

@@ -95,7 +95,7 @@ def assess(
         null_region=region.name if region else None,
         pairs=repeats.pairs,
         references=repeats.references,
-        notes=tuple(notes),
+        notes=(*notes, *caveats.on_scales(features)),
     )
 
 

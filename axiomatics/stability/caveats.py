@@ -17,7 +17,7 @@ def _clusters(numbers: Sequence[int]) -> str:
     )
 
 
-def on_data(features: Features, distinct: int, ratio: float) -> Iterator[str]:
+def on_scales(features: Features) -> Iterator[str]:
     if dominant := features.dominant:
         names, share = dominant
         yield (
@@ -25,6 +25,9 @@ def on_data(features: Features, distinct: int, ratio: float) -> Iterator[str]:
             + f" {min(share, 0.999):.1%} of the variance, so the others hardly affect the clusters. "
             "To give all columns the same weight, add --standardize."
         )
+
+
+def on_data(features: Features, distinct: int, ratio: float) -> Iterator[str]:
     if dropped := features.dropped:
         listed = ", ".join(map(str, dropped[:20])) + ", ..." * (len(dropped) > 20)
         total = len(dropped) + len(features.values)

@@ -10,7 +10,7 @@ from axiomatics.core.errors import InputError
 
 #: Sums of squares stay within the range of floats.
 _LARGEST = 1e100
-_NEARLY_ALL = 0.9
+_NEARLY_ALL = 0.95
 MOST_CLASSES = 200
 
 

@@ -89,7 +89,9 @@ class Schedule:
                         "If it does always return, raise --timeout."
                     )
                 if isinstance(outcome, Lost):
-                    raise InputError("a worker died while clustering: it crashed or ran out of memory")
+                    raise InputError(
+                        f"a worker died while clustering with {self._name}: it {outcome.cause or 'crashed'}"
+                    )
                 early[position] = self._record(source, sum(step.fits for step in packs[position]), *outcome)
                 while due in early:
                     yield from early.pop(due)
