@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Modules are compiled when they are first imported, which is far less work than compiling all on install.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: notes demo test test-all lint
+.PHONY: notes demo test test-slow test-all lint
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -17,6 +17,9 @@ demo: .venv/installed
 
 test: .venv/installed
 	$(BIN)/pytest -n 2 -m "not slow"
+
+test-slow: .venv/installed
+	$(BIN)/pytest -n 2 -m slow
 
 test-all: .venv/installed
 	$(BIN)/pytest -n 2

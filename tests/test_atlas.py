@@ -81,7 +81,7 @@ def test_cells_give_the_n_proved_or_the_least_refuted_and_equal_check():
     assert report.status == 0
     assert cells_of(report.blocks) == {
         ("complete-linkage (k=2)", "consistency"): "✗ 4",
-        ("complete-linkage (k=2)", "locality"): "✓ 3..4",
+        ("complete-linkage (k=2)", "locality"): "✓ 4†",
         ("shortest-edges", "consistency"): "✗ 3",
         ("shortest-edges", "locality"): "–",
         ("dunn", "consistency"): "✓ 3..4",

@@ -95,22 +95,47 @@ def test_the_normal_form_keeps_the_value(node):
     assert all(point[normal(node)] == point[node] for point in POINTS.values())
 
 
-@often
-@given(numbers | comparisons(numbers))
-def test_homogeneity(node):
-    power = degree(node)
-    if power is not None:
-        for values, point in POINTS.items():
-            assert Point({x: 3 * y for x, y in zip(X, values)})[node] == Fraction(3) ** power * point[node]
+def varies(node):
+    return len({point[node] for point in POINTS.values()}) > 1
 
 
-@often
-@given(numbers | sums_of_ranks | comparisons(numbers), st.integers(0, 7))
-def test_directions(node, up):
-    solver = Portfolio(Clock(60), lambda answer: None)
-    directions = Directions(lambda condition: solver.impossible(condition, 20_000))
-    ruled_out = sum(s for s in (signs.NEGATIVE, signs.POSITIVE) if directions.never(s, node, up, 7 & ~up))
-    assert not ruled_out & changes(node, up, 7 & ~up)
+def decides_often(least, *strategies):
+    """For a test that returns whether its rule decided, which it must in this share of the cases."""
+
+    def make(test):
+        def counted():
+            decided = []
+            often(given(st.tuples(*strategies))(lambda drawn: decided.append(test(*drawn))))()
+            assert sum(decided) >= least * len(decided), f"{sum(decided)} of {len(decided)}"
+
+        return counted
+
+    return make
+
+
+def test_homogeneity():
+    @decides_often(1 / 10, numbers | comparisons(numbers))
+    def run(node):
+        power = degree(node)
+        if power is not None:
+            for values, point in POINTS.items():
+                tripled = Point({x: 3 * y for x, y in zip(X, values)})
+                assert tripled[node] == Fraction(3) ** power * point[node]
+        return power is not None and varies(node)
+
+    run()
+
+
+def test_directions():
+    @decides_often(1 / 10, numbers | sums_of_ranks | comparisons(numbers), st.integers(0, 7))
+    def run(node, up):
+        solver = Portfolio(Clock(60), lambda answer: None)
+        directions = Directions(lambda condition: solver.impossible(condition, 20_000))
+        ruled_out = sum(s for s in (signs.NEGATIVE, signs.POSITIVE) if directions.never(s, node, up, 7 & ~up))
+        assert not ruled_out & changes(node, up, 7 & ~up)
+        return bool(ruled_out) and varies(node)
+
+    run()
 
 
 @often
@@ -133,15 +158,18 @@ def test_clearing_quotients_keeps_the_truth(condition):
 
 
 @pytest.mark.parametrize("exponent", [2, -1])
-@given(data=st.data())
-def test_powers_as_variables_keep_the_truth(exponent, data):
-    condition = normal(data.draw(comparisons(over([graph.power(x, exponent) for x in X]))))
-    changed = reformulation.powers_as_variables(condition)
-    if changed is not None:
-        squares = changed[1](Fraction(4)) == 2
-        for values, point in POINTS.items():
-            image = Point({x: y ** (2 if squares else -1) for x, y in zip(X, values)})
-            assert image[changed[0]] == point[condition]
+def test_powers_as_variables_keep_the_truth(exponent):
+    @decides_often(1 / 10, comparisons(over([graph.power(x, exponent) for x in X])).map(normal))
+    def run(condition):
+        changed = reformulation.powers_as_variables(condition)
+        if changed is not None:
+            squares = changed[1](Fraction(4)) == 2
+            for values, point in POINTS.items():
+                image = Point({x: y ** (2 if squares else -1) for x, y in zip(X, values)})
+                assert image[changed[0]] == point[condition]
+        return changed is not None and varies(condition)
+
+    run()
 
 
 @often

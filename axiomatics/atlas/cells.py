@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, TypeVar
 
 from axiomatics.axioms.language import Axiom
@@ -9,6 +10,7 @@ from axiomatics.axioms.registry import BUILT_IN, find_axiom
 from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.checking.api import plan, valid_sizes
 from axiomatics.checking.examination import Task
+from axiomatics.core import ranges
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.results import Result
@@ -67,8 +69,8 @@ def plan_atlas(
         if not applying and reference in candidates:
             raise InputError(f"none of the axioms applies to {candidate.name}, which is a {candidate.kind}")
         own = {name: value for name, value in params.items() if name in candidate.parameters}
-        for axiom, name in applying.items():
-            cells.append(Cell(plan(candidate, axiom, sizes, params=own, **settings), (reference, name)))
+        for setting, (axiom, name) in product(ranges.settings(own, candidate.parameters), applying.items()):
+            cells.append(Cell(plan(candidate, axiom, sizes, params=setting, **settings), (reference, name)))
     return cells
 
 

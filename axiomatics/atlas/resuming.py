@@ -99,6 +99,7 @@ def _key(cell: Cell, task: Task) -> object:
     chosen = {name: repr(value) for name, value in sorted(task.candidate.chosen.items())}
     return [
         *cell.references,
+        task.axiom.uses_own_k,
         chosen,
         task.candidate.better,
         task.candidate.stated,

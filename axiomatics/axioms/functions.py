@@ -1,6 +1,7 @@
 """Axioms for clustering functions: Kleinberg (2002), and Ackerman, Ben-David and Loker (2010)."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from axiomatics.axioms.language import (
     COUNT,
@@ -9,6 +10,7 @@ from axiomatics.axioms.language import (
     POSITIVE,
     RENAMING,
     SUBSET,
+    Axiom,
     Function,
     all_pairs,
     axiom,
@@ -122,16 +124,21 @@ def isomorphism_invariance(f: Function) -> Term:
     return forall(DISTANCE, RENAMING, lambda d, renaming: f(renamed(d, renaming)) == renamed(f(d), renaming))
 
 
+def _local(f: Function, d: Term, output: Term, subset: Term) -> Term:
+    union = all_pairs(lambda i, j: implies(member(i, subset) & together(output, i, j), member(j, subset)))
+    part = restricted(output, subset)
+    return implies(union, f(restricted(d, subset), k=size(part)) == part)
+
+
+def _at_fixed_k(write: Callable[[Function], Term]) -> Callable[[Axiom], Axiom]:
+    return lambda general: replace(general, formula_at_k=write(Function()))
+
+
+@_at_fixed_k(lambda f: forall(DISTANCE, SUBSET, lambda d, subset: _local(f, d, f(d), subset)))
 @axiom(of="functions", name="locality")
 def locality(f: Function) -> Term:
-    """Run on a union of k' of its own clusters with k = k', it returns those clusters."""
-
-    def holds(d: Term, subset: Term) -> Term:
-        union = all_pairs(lambda i, j: implies(member(i, subset) & together(f(d), i, j), member(j, subset)))
-        part = restricted(f(d), subset)
-        return implies(union, f(restricted(d, subset), k=size(part)) == part)
-
-    return forall(DISTANCE, SUBSET, holds)
+    """For every k: run on a union of k' of its k clusters with k = k', it returns those clusters."""
+    return forall(DISTANCE, COUNT, SUBSET, lambda d, k, subset: _local(f, d, f(d, k=k), subset))
 
 
 @axiom(of="functions", name="refinement-confined")

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, Literal
 
@@ -158,6 +158,24 @@ class Axiom:
     kind: Kind
     formula: Term
     summary: str
+    #: What is left of a formula that ranges over every k, once the user has fixed k.
+    formula_at_k: Term | None = None
+
+    def as_written(self) -> "Axiom":
+        """The axiom with its one formula, whatever the candidate's k is."""
+        return self if self.formula_at_k is None else replace(self, formula_at_k=None)
+
+    def at_own_k(self) -> "Axiom":
+        """The axiom for a candidate whose k is fixed."""
+        if self.formula_at_k is None:
+            return self
+        return replace(self, formula=self.formula_at_k, formula_at_k=None)
+
+    @property
+    def uses_own_k(self) -> bool:
+        """Whether it depends on the k that the candidate is set to."""
+        terms = subterms(self.formula)
+        return any(term.op is Op.K or (term.op is Op.OUTPUT and len(term.args) == 1) for term in terms)
 
     @property
     def varies_k(self) -> bool:

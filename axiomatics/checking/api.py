@@ -11,16 +11,20 @@ from typing import TYPE_CHECKING, Any
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import find_axiom
 from axiomatics.catalog import find_candidate
+from axiomatics.checking.emptiness import without_empty_tick
 from axiomatics.checking.examination import Task
+from axiomatics.checking.scales import with_scale_explained
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.forms import Stated
+from axiomatics.core.ranges import settings
 from axiomatics.core.results import Result
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
 from axiomatics.fixed_n.cases import require_matching_points
+from axiomatics.system.files import file_stem
 from axiomatics.workers import Lost, run_tasks
 
 if TYPE_CHECKING:
@@ -67,6 +71,7 @@ def check(
     The candidate is a name, a decorated function, an estimator with `fit_predict`, or a plain function:
     a score with `better`, or else a clustering function with `takes`, which says what the code is given.
     With `data`, a file or an array, only its rows are searched.
+    A parameter may be a range, as in `params={"k": range(2, 5)}`, and is then checked at each value.
     `timeout` is in seconds for each result. Bad arguments raise InputError.
     """
     tasks = plan(
@@ -111,30 +116,43 @@ def plan(
     seed: int = 0,
     smtlib: str | Path | None = None,
 ) -> list[Task]:
-    """The tasks of a check, one for each axiom and n, with all arguments validated."""
+    """The tasks of a check, one for each setting, axiom and n, with all arguments validated."""
     if rows is not None and (n, dim, smtlib) != (None, None, None):
         raise InputError("--data settles the points, so it does not go with --n, --dim or --smtlib")
     sizes = valid_sizes(n)
     if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
         raise InputError(f"the timeout is a positive number of seconds, not {timeout}")
-    found = _configured(find_candidate(candidate, max(timeout, 5), better, takes), params or {})
-    if isinstance(found, Undecorated):
-        # A class's own default, such as 8 clusters, may be more than there are points.
-        k, given = found.parameters.get("k"), found.count_name in found.chosen
-        unfit = isinstance(found.function, type) and isinstance(k, int) and not 1 < k <= max(sizes)
-        found = found.seeded(seed).with_params(**({"k": 2} if unfit and not given and rows is None else {}))
-    space, dim = _space(found, domain, dim)
-    wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or found.kind.default_axioms)
-    chosen = dict.fromkeys(find_axiom(axiom, found.kind) for axiom in wanted)
+    named = find_candidate(candidate, max(timeout, 5), better, takes)
+    wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or named.kind.default_axioms)
+    chosen = list(dict.fromkeys(find_axiom(axiom, named.kind) for axiom in wanted))
     for axiom in chosen:
         require_matching_points(axiom)
-    if rows is not None:
-        from axiomatics.checking.data_search import data_blocks, data_task
+    tasks: list[Task] = []
+    each = settings(params or {}, named.parameters)
+    for setting in each:
+        found = _configured(named, setting)
+        fixed_k = getattr(found, "count_name", "k") in found.chosen
+        asked = [axiom.at_own_k() if fixed_k or rows is not None else axiom for axiom in chosen]
+        if isinstance(found, Undecorated):
+            # A class's own default, such as 8 clusters, may be more than there are points.
+            k = found.parameters.get("k")
+            unfit = isinstance(found.function, type) and isinstance(k, int) and not 1 < k <= max(sizes)
+            found = found.seeded(seed).with_params(
+                **({"k": 2} if unfit and not fixed_k and rows is None else {})
+            )
+        space, axes = _space(found, domain, dim)
+        if rows is not None:
+            from axiomatics.checking.data_search import data_blocks, data_task
 
-        relevant = [axiom for axiom in chosen if axioms or data_blocks(axiom)]
-        return [data_task(found, axiom, rows, space, timeout, seed) for axiom in relevant]
-    folder = None if smtlib is None else Path(smtlib)
-    return [Task(found, axiom, size, space, timeout, seed, folder, dim) for axiom in chosen for size in sizes]
+            relevant = [axiom for axiom in asked if axioms or data_blocks(axiom)]
+            tasks += [data_task(found, axiom, rows, space, timeout, seed) for axiom in relevant]
+            continue
+        label = file_stem("-".join(f"{name}={x}" for name, x in setting.items())) if each[1:] else ""
+        folder = None if smtlib is None else Path(smtlib, label)
+        tasks += [
+            Task(found, axiom, size, space, timeout, seed, folder, axes) for axiom in asked for size in sizes
+        ]
+    return tasks
 
 
 def _space(candidate: Candidate, domain: str | None, dim: int | None) -> tuple[Domain, int | None]:
@@ -197,10 +215,28 @@ def carry_out(
     limit = max((task.timeout for task in tasks), default=0) + GRACE
     if scheduler is not None and any(task.smtlib for task in tasks):
         raise InputError("--smtlib cannot be used with --scheduler: the files would stay on the workers")
+    for task in tasks:
+        if task.smtlib is not None and not task.irrelevance:
+            task.exporter().begin()
     outcomes = run_tasks(tasks, limit=limit, jobs=jobs, scheduler=scheduler, tick=tick, retries=1)
     with closing(outcomes):
         for position, outcome in outcomes:
-            yield position, _salvaged(tasks[position], outcome) if isinstance(outcome, Lost) else outcome
+            task = tasks[position]
+            yield (
+                position,
+                _qualified(task, _salvaged(task, outcome) if isinstance(outcome, Lost) else outcome),
+            )
+
+
+def _qualified(task: Task, result: Result) -> Result:
+    """What must be said of a result, however its process ended."""
+    result = with_scale_explained(without_empty_tick(result, task.candidate, task.axiom, task.timeout))
+    notes = list(result.notes)
+    if result.verdict is Verdict.PROVED and task.axiom.varies_k and not task.axiom.uses_own_k:
+        notes.append(f"For {task.axiom.name}, k takes every value from 1 to n.")
+    if shortfall := task.exporter().shortfall():
+        notes.append(f"Warning: {shortfall}")
+    return replace(result, notes=tuple(notes))
 
 
 def _salvaged(task: Task, lost: Lost) -> Result:

@@ -70,7 +70,11 @@ class Task:
             return "Two points have no non-trivial partition." if self.n == 2 else None
         if self.axiom.varies_k and "k" not in self.candidate.parameters:
             return "The axiom varies k, and the candidate has no such parameter."
-        return f"{self.n} points cannot form k = {k} clusters." if isinstance(k, int) and k > self.n else None
+        too_many = isinstance(k, int) and k > self.n and self.axiom.uses_own_k
+        return f"{self.n} points cannot form k = {k} clusters." if too_many else None
+
+    def exporter(self) -> Exporter:
+        return Exporter(self.smtlib, f"{self.candidate.name}-{self.axiom.name}-{self.domain}-n{self.n}")
 
     def __call__(self) -> Result:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
@@ -81,9 +85,7 @@ class _Examination:
     def __init__(self, task: Task) -> None:
         self.task, self.clock = task, Clock(task.timeout)
         self.runner = CandidateRunner(task.candidate)
-        self.exporter = Exporter(
-            task.smtlib, f"{task.candidate.name}-{task.axiom.name}-{task.domain}-n{task.n}"
-        )
+        self.exporter = task.exporter()
         solver = Portfolio(self.clock, self.exporter.query)
         self.models = Models(self.runner, task.domain.widened, solver, self.clock, ROUNDS[0])
         self.decider = FormulaDecider(self.models, task.n, task.seed, task.dim)
@@ -162,7 +164,9 @@ class _Examination:
         applies = [self._applies(question) for question in decision.grounds]
         if not any(applies):
             reason = f"The axiom's hypothesis never holds at n = {self.task.n}."
-            return None if None in applies else self._result(Verdict.NOT_APPLICABLE, reason=reason)
+            return (
+                None if None in applies else self._result(Verdict.NOT_APPLICABLE, reason=reason, vacuous=True)
+            )
         if not self.models.built and not self.task.dim:
             self._look_for_crashes()
         if self.runner.erratic:

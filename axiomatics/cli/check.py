@@ -105,6 +105,7 @@ def command(
     verdicts, blocks = [result.verdict for result in results], list(result_blocks(results))
     fields = {"results": list(map(result_json, results))}
     if len(done) < len(tasks):
-        blocks.append(Paragraph(f"Interrupted after {len(done)} of {len(tasks)} results."))
+        cut = " The SMT-LIB export is incomplete." * (smtlib is not None)
+        blocks.append(Paragraph(f"Interrupted after {len(done)} of {len(tasks)} results.{cut}"))
         return Report({**fields, "interrupted": True}, blocks, verdicts, 130)
     return with_figure(Report(fields, blocks, verdicts, exit_status(verdicts)), figure)

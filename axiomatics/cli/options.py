@@ -24,7 +24,8 @@ Takes = Annotated[
     ),
 ]
 Params = Annotated[
-    list[str] | None, typer.Option("--param", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
+    list[str] | None,
+    typer.Option("--param", metavar="NAME=VALUE", help="Set a parameter, or a range: k=2..4. Repeatable."),
 ]
 Columns = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="The coordinates.  [default: all number columns]")

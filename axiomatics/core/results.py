@@ -72,6 +72,8 @@ class Result(Displayed):
     examples: Mapping[Partition, Distances] = field(default_factory=dict)
     #: Whether the candidate was seen to be random or to keep state, so that its cases show nothing.
     erratic: bool = False
+    #: For `not-applicable`: whether the formula is proved all the same, in a case where that says nothing.
+    vacuous: bool = False
     #: The number of coordinates, in the Euclidean domain.
     dim: int | None = None
     #: The direction that was given for a score that does not declare its own.

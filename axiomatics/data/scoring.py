@@ -19,6 +19,7 @@ from axiomatics.core.display import Displayed
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.forms import Form, Stated, Takes
 from axiomatics.core.partitions import Partition
+from axiomatics.core.ranges import settings
 from axiomatics.core.undecorated import Undecorated, name_of
 from axiomatics.data.clustered import Clustered
 from axiomatics.data.gaps import rows_to_keep
@@ -221,10 +222,15 @@ def find_measures(
     known = {name for measure in found.values() for name in measure.parameters}
     if stray := [name for name in params if name not in known]:
         raise unknown_name("parameter", stray[0], sorted(known))
-    return {
-        name: measure.with_params(**{key: x for key, x in params.items() if key in measure.parameters})
-        for name, measure in found.items()
-    }
+    configured = {}
+    for name, measure in found.items():
+        each = settings(
+            {key: x for key, x in params.items() if key in measure.parameters}, measure.parameters
+        )
+        for setting in each:
+            label = f" ({', '.join(f'{key}={x}' for key, x in setting.items())})" if each[1:] else ""
+            configured[name + label] = measure.with_params(**setting)
+    return configured
 
 
 def _find_measure(reference: str | Measure, takes: Stated | None) -> Candidate:

@@ -66,12 +66,13 @@ def with_k(candidate: Candidate, question: Question) -> Candidate:
 
 
 def holds(result: Result | None) -> bool:
-    """`examine` asks only where the axiom applies, so not-applicable means that it is proved vacuously."""
-    return result is not None and result.verdict in (Verdict.PROVED, Verdict.NOT_APPLICABLE)
+    """Whether the formula is proved, if only vacuously."""
+    return result is not None and (result.verdict is Verdict.PROVED or result.vacuous)
 
 
 def undecided(results: Mapping[int, Result]) -> list[int]:
-    return [place for place, result in results.items() if result.verdict is Verdict.UNKNOWN]
+    open_verdicts = (Verdict.UNKNOWN, Verdict.NOT_APPLICABLE)
+    return [place for place, x in results.items() if x.verdict in open_verdicts and not x.vacuous]
 
 
 def _speaks_of(axiom: Axiom, candidate: Candidate, k: int) -> bool:
@@ -99,7 +100,9 @@ def examine(
         return results
     # A counterexample is found sooner than richness is refuted.
     for place in sorted(asked, key=lambda place: _asks_for_examples(axioms[place])):
-        (results[place],) = check(candidate, [axioms[place]], question.n, timeout=seconds, jobs=1)
+        (results[place],) = check(
+            candidate, [axioms[place].as_written()], question.n, timeout=seconds, jobs=1
+        )
         if results[place].verdict is Verdict.ERROR:
             return {place: results[place]}
         if needs_all and results[place].verdict is Verdict.REFUTED:

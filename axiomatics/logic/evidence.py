@@ -33,12 +33,13 @@ def checked(
         raise InputError(f"{axiom.name} varies k, so give {title(candidate)} a whole number as its k")
     claim = satisfies(candidate, axiom) if holds else ~satisfies(candidate, axiom)
     (result,) = axiomatics.check(
-        candidate, axioms=[axiom], n=setting.n, domain=setting.domain, timeout=seconds, jobs=1
+        candidate, axioms=[axiom.as_written()], n=setting.n, domain=setting.domain, timeout=seconds, jobs=1
     )
-    if result.verdict not in (Verdict.PROVED, Verdict.REFUTED):
+    proved = result.verdict is Verdict.PROVED or result.vacuous
+    if not proved and result.verdict is not Verdict.REFUTED:
         verdict = Verdict.ERROR if result.verdict is Verdict.ERROR else Verdict.UNKNOWN
         _fail(claim, verdict, f"check says {result.verdict}: {result.reason}")
-    if holds != (result.verdict is Verdict.PROVED):
+    if holds != proved:
         _fail(claim, Verdict.REFUTED, f"check says {result.verdict}{_witness(result)}")
     return claim, f"{title(candidate)} {'satisfies' if holds else 'fails'} {axiom.name}"
 

@@ -100,7 +100,10 @@ def _task(
         configured = configured.taking(
             "points"
         )  # Whatever its parameter is called, the witness holds points.
-    return partial(_replay, configured, find_axiom(statement, candidate.kind), result)
+    claim = find_axiom(statement, candidate.kind)
+    if result.witness is None or "k" not in result.witness.variables:
+        claim = claim.at_own_k()
+    return partial(_replay, configured, claim, result)
 
 
 def _nothing(reason: str) -> tuple[ReplayStatus, str]:

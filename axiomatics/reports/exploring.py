@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from axiomatics.axioms.language import Axiom
+from axiomatics.checking.emptiness import emptiness
 from axiomatics.core.candidates import Kind
 from axiomatics.core.results import Result
 from axiomatics.core.verdicts import Verdict
@@ -115,7 +116,7 @@ def _witnessed(found: Exploration, witness: Entrant, typed: Sequence[str]) -> It
         remarks = (
             result.notes if result.verdict is Verdict.PROVED else [f"It holds vacuously. {result.reason}"]
         )
-        return [result.axiom, verdict_span(Verdict.PROVED), " ".join(remarks)]
+        return [result.axiom, verdict_span(result.verdict), " ".join(remarks)]
 
     rows = [row(result) for _, result in sorted(found.results.items())]
     width = 3 if any(cells[2] for cells in rows) else 2
@@ -131,7 +132,7 @@ def _witnessed(found: Exploration, witness: Entrant, typed: Sequence[str]) -> It
 
 
 def _obstacle(axioms: Sequence[Axiom], row: dict[int, Result]) -> str:
-    ranked = (Verdict.ERROR, Verdict.REFUTED, Verdict.UNKNOWN)
+    ranked = (Verdict.ERROR, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.NOT_APPLICABLE)
     failed = min(
         (x for x in row.values() if not holds(x)), key=lambda x: ranked.index(x.verdict), default=None
     )
@@ -209,6 +210,9 @@ def map_blocks(found: Map) -> Iterator[Block]:
         f"{question.n} points{with_k}, {counts['impossible']:,} are impossible, {counts['possible']:,} are "
         f"possible and {counts['unknown']:,} are open. The axioms are {listed(found.axioms)}."
     )
+    for axiom in found.axioms:
+        if reason := emptiness(axiom, question.n, question.k):
+            yield Paragraph(f"Here {axiom.name} says nothing. {reason}")
     if found.implications:
         yield Heading("Implications")
         premises = dict.fromkeys(a for a, _ in found.implications)

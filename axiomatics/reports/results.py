@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Context
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import Any
 
 from axiomatics.core.distances import Distances, edges
@@ -37,8 +37,11 @@ def title(result: Result) -> str:
 
 def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
     """A table of the verdicts, then the evidence for each axiom at the least n that needs any."""
-    if not results:
-        return
+    for _, alike in groupby(results, title):
+        yield from _setting_blocks(list(alike))
+
+
+def _setting_blocks(results: Sequence[Result]) -> Iterator[Block]:
     if results[0].data is not None:
         yield from _data_blocks(results)
         return

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.errors import InputError
+from axiomatics.core.ranges import values_of
 from axiomatics.stability import caveats
 from axiomatics.stability.experiment import Experiment
 from axiomatics.stability.features import Features
@@ -59,6 +60,7 @@ def assess(
     if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
         raise InputError(f"the time limit is a positive number of seconds, not {timeout}")
     features = Features.of(data, standardize, labels, drop_missing)
+    k, params = _with_k_apart(k, params or {})
     n, distinct = len(features.values), distinct_points(features.values)
     ratio, precision = share(ratio, "the sampling ratio"), share(precision, "the precision")
     repeats = Repeats.of(n, samples, null_sets, pairs, references)
@@ -97,6 +99,19 @@ def assess(
         references=repeats.references,
         notes=(*notes, *caveats.on_scales(features)),
     )
+
+
+def _with_k_apart(k: Any, params: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The number of clusters may be given as a parameter, as it is to `check`. No other can be a range."""
+    others = {name: value for name, value in params.items() if name != "k"}
+    for name, value in others.items():
+        if values_of(name, value):
+            raise InputError(f"stability takes a range for k alone: give {name} one value at a time")
+    if "k" not in params:
+        return k, others
+    if k is not None:
+        raise InputError("k is given twice: keep --k or --param k=..., not both")
+    return values_of("k", params["k"]) or params["k"], others
 
 
 class _Study:
