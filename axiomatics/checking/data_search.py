@@ -23,6 +23,7 @@ from axiomatics.replay.runner import CandidateRunner, Crash, Unsure
 from axiomatics.replay.trials import Trial
 from axiomatics.replay.witnesses import witness_of
 from axiomatics.search.data_shrinking import FailingRows, RowShrinker
+from axiomatics.search.domains import search_for
 from axiomatics.search.searching import Search
 from axiomatics.system.budget import Clock, OutOfTime
 from axiomatics.workers import checkpoint
@@ -184,7 +185,7 @@ class _DataSearch:
     def _search(self, block: Block, n: int) -> Search:
         if (block, n) not in self.searches:
             trial = (_Screen if n > _FEW else Trial)(self.runner, block, n, self.task.domain)
-            self.searches[block, n] = Search(trial, {}, n, self.task.seed, self.clock, self.task.dim)
+            self.searches[block, n] = search_for(trial, {}, n, self.task.seed, self.clock, self.task.dim)
         return self.searches[block, n]
 
     def _attempt(self, chosen: Sequence[int], d: Distances) -> FailingRows | None:

@@ -9,7 +9,8 @@ from typing import Any
 
 from axiomatics.axioms.blocks import Block, block_of, universal_blocks
 from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, exists
-from axiomatics.checking.deciding import MOST_POINTS, Finding, FormulaDecider, Obligation
+from axiomatics.checking.deciding import MOST_POINTS, Finding, FormulaDecider, Met, Obligation
+from axiomatics.checking.strategies import STRATEGIES
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, partitions
@@ -22,8 +23,8 @@ from axiomatics.fixed_n.modelling import Models, Unfinished
 from axiomatics.fixed_n.solving import Portfolio
 from axiomatics.replay.runner import CandidateRunner, Crash
 from axiomatics.replay.witnesses import witness_of
-from axiomatics.search.point_shrinking import PointShrinker
-from axiomatics.search.shrinking import Shrinker, simplest_crash
+from axiomatics.search.distance_shrinking import simplest_crash
+from axiomatics.search.domains import shrinker_for
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.system.budget import ROUNDS, Clock, Effort, OutOfTime
 from axiomatics.workers import checkpoint
@@ -88,7 +89,9 @@ class _Examination:
         self.exporter = task.exporter()
         solver = Portfolio(self.clock, self.exporter.query)
         self.models = Models(self.runner, task.domain.widened, solver, self.clock, ROUNDS[0])
-        self.decider = FormulaDecider(self.models, task.n, task.seed, task.dim)
+        self.decider = FormulaDecider(self.models, task.n, task.seed, task.dim, STRATEGIES)
+        #: Why the last round proved nothing.
+        self.hindrance = "no proof was attempted"
 
     def _result(self, verdict: Verdict, **fields: Any) -> Result:
         fields["notes"] = (*fields.get("notes", ()), *sorted(self.runner.notes))
@@ -123,9 +126,10 @@ class _Examination:
                     reason = f"{self.task.candidate.name} returns None for every input at n = {self.task.n}."
                     return self._result(Verdict.ERROR, reason=reason)
                 if defined is None:
-                    self.decider.hindrance = "the measure returned None in every case tried"
+                    self.hindrance = "the measure returned None in every case tried"
                     continue
             decision = self.decider.decide(self.task.axiom.formula, {})
+            self.hindrance = decision.reason or self.hindrance
             if decision.holds is False:
                 return self._refuted(decision)
             if decision.holds and (result := self._proved(decision)) is not None:
@@ -153,7 +157,7 @@ class _Examination:
             why = f"The time limit of {self.task.timeout:g} s was reached"
             advice = "Try a longer --timeout or a smaller --n."
         else:
-            why = f"Nothing was proved: {self.decider.hindrance}"
+            why = f"Nothing was proved: {self.hindrance}"
             advice = "Try a smaller --n, or another --seed."
         return self._result(
             Verdict.UNKNOWN, reason=f"{why}. A search of {cases:,} cases settled nothing. {advice}"
@@ -218,19 +222,22 @@ class _Examination:
         ]
         missed = sorted(set(missed), key=lambda p: (p.trivial, p))
         notes = [f"It also fails for {partition}." for partition in missed[1:3]] + self.models.notes
-        found = (x for question in decision.grounds for x in question.values.values() if question.met)
+        found = (
+            x for q in decision.grounds if isinstance(q.progress, Met) for x in q.progress.values.values()
+        )
         if not missed and (shown := [str(x) for x in found if isinstance(x, Distances | Partition)]):
             notes.append(f"It fails at {' and '.join(shown[:3])}, with distances listed as d01, d02, ...")
         witness = Witness(partition=missed[0] if missed else None)
         return self._result(Verdict.REFUTED, method=_method(decision), witness=witness, notes=tuple(notes))
 
     def _counterexample(self, question: Obligation) -> Result:
-        assert question.search is not None
-        trial, method = question.search.trial, "+".join(sorted(question.methods))
-        result = self._result(Verdict.REFUTED, method=method, witness=witness_of(trial, question.values))
+        assert question.search is not None and isinstance(question.progress, Met)
+        trial, method = question.search.trial, "+".join(sorted(question.progress.methods))
+        result = self._result(
+            Verdict.REFUTED, method=method, witness=witness_of(trial, question.progress.values)
+        )
         checkpoint(result)
-        placed = self.task.dim and trial.distances
-        shrinker = (PointShrinker if placed else Shrinker)(question.search, question.values)
+        shrinker = shrinker_for(question.search, question.progress.values)
         self.clock.limit -= self.clock.left / 4  # The last replay needs time too, if the code is slow.
         values = shrinker.shrink()
         with suppress(Crash):
@@ -245,6 +252,5 @@ class _Examination:
 
 
 def _method(decision: Finding) -> str:
-    methods = {method for question in decision.grounds for method in question.methods}
     names = {"search": "examples", "hypothesis": "examples"}
-    return "+".join(sorted({names.get(method, method) for method in methods - {"form"}})) or "form"
+    return "+".join(sorted({names.get(method, method) for method in decision.methods - {"form"}})) or "form"

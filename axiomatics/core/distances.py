@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import combinations
 from math import isqrt, lcm
+from typing import Any
 
 from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import exact
@@ -70,6 +71,11 @@ class Distances:
     def planted(cls, partition: Partition, within: object, between: object) -> "Distances":
         """One distance inside the clusters and another between them."""
         return cls.of(partition.n, lambda i, j: within if partition.together(i, j) else between)
+
+    @property
+    def entries(self) -> tuple[Any, ...]:
+        """The parts that it is built from, each of which can change alone."""
+        return self.values
 
     @cached_property
     def matrix(self) -> tuple[tuple[Fraction, ...], ...]:

@@ -43,6 +43,10 @@ class Placement(Distances):
         vars(self).update(points=rows, n=len(rows))
 
     @property
+    def entries(self) -> Coordinates:
+        return self.points
+
+    @property
     def dim(self) -> int:
         return len(self.points[0])
 

@@ -1,6 +1,6 @@
 """Counterexamples and results."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -13,11 +13,17 @@ from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.verdicts import FORMAT as FORMAT
 from axiomatics.core.verdicts import Verdict
 
+#: Each variable's name and value.
+Assignment = Sequence[tuple[str, Any]]
+#: Each call's inputs, and what the candidate answered.
+Calls = Sequence[tuple[Any, Any]]
+
 
 @dataclass(frozen=True)
 class Witness:
-    """Where an axiom fails, or the input on which a candidate crashes.
+    """Where an axiom fails: an assignment to its variables, and the calls made on the candidate there.
 
+    `Witness.of` derives the other attributes from those two, and they are what a saved file holds.
     A function gives `partition` on `d` and `partition2` on `d2`. A measure scores `partition` as
     `value` on `d` and as `value2` on `d2`. A failure of richness has a `partition` alone.
     """
@@ -38,6 +44,24 @@ class Witness:
     tolerance: Fraction | None = None
     #: Set when `d` comes from a data set: the name of each point's row.
     rows: tuple[str, ...] | None = None
+    assignment: Assignment = field(default=(), compare=False, repr=False)
+    calls: Calls = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def of(cls, assignment: Assignment, calls: Calls, renames: bool = False, **qualities: Any) -> "Witness":
+        """`renames` says that one of the variables is a renaming of the points."""
+        fields: dict[str, Any] = {}
+        others = {}
+        for name, value in assignment:
+            slots = (
+                ("d", "d2") if isinstance(value, Distances) else ("partition",) * isinstance(value, Partition)
+            )
+            if free := next((slot for slot in slots if slot not in fields), None):
+                fields[free] = value
+            else:
+                others[name] = value
+        _read_calls(fields, calls, renames)
+        return cls(**fields, variables=others, assignment=assignment, calls=calls, **qualities)
 
     @property
     def points(self) -> Coordinates | None:
@@ -47,6 +71,35 @@ class Witness:
     @property
     def points2(self) -> Coordinates | None:
         return self.d2.points if isinstance(self.d2, Placement) else None
+
+
+def _read_calls(fields: dict[str, Any], calls: Calls, renames: bool) -> None:
+    """Add what the call on `d` gave, and what it is compared with."""
+    for call, _ in calls:
+        if fields.setdefault("d", call.d) != call.d:
+            fields.setdefault("d2", call.d)
+    d, d2 = fields.get("d"), fields.get("d2")
+    if renames:
+        fields.setdefault("d2", d)
+    if not calls:
+        return
+    # The call on d comes first, whatever the order in which the formula made them.
+    (first, outcome), *later = sorted(
+        calls, key=lambda item: (item[0].d != d, item[0].partition != fields.get("partition"), item[0].k or 0)
+    )
+    second = next((item for item in later if d2 in (None, item[0].d)), None)
+    if isinstance(outcome, Partition):
+        fields.setdefault("partition", outcome)
+        # With no second call, a renaming has left d as it is.
+        fields["partition2"] = second[1] if second else outcome if renames else None
+        return
+    fields.setdefault("partition", first.partition)
+    fields["value"] = outcome
+    if second is not None and (d2 is not None or renames):
+        fields["value2"] = second[1]
+        fields["partition2"] = None if second[0].partition == fields["partition"] else second[0].partition
+    else:
+        fields["rivals"] = {call.partition: score for call, score in later if call.d == d}
 
 
 @dataclass(frozen=True)

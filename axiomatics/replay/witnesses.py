@@ -13,7 +13,7 @@ from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Witness
 from axiomatics.replay.trials import Trial
 
-#: The fields of a witness that hold a block's first variables of each sort.
+#: The attributes of a witness that hold a block's first variables of each sort.
 _FIELDS = {Sort.DISTANCE: ("d", "d2"), Sort.PARTITION: ("partition",)}
 
 
@@ -23,41 +23,14 @@ def _slots(block: Block) -> dict[Any, str]:
 
 def witness_of(trial: Trial, values: Values) -> Witness:
     """Describe values that meet the trial's goal."""
-    runner, slots = trial.runner, _slots(trial.block)
+    block, runner = trial.block, trial.runner
     tie_free = all(values[d].distinct for d in trial.distances) and trial.robust(values)
     trial.meets(values)
-    fields: dict[str, Any] = {field: values[variable] for variable, field in slots.items()}
-    calls = list(runner.calls.items())
-    for call, _ in calls:
-        fields.setdefault("d", call.d)
-        if call.d != fields["d"]:
-            fields.setdefault("d2", call.d)
-    d, d2 = fields.get("d"), fields.get("d2")
-    # The call on d comes first, whatever the order in which the formula made them.
-    calls.sort(
-        key=lambda item: (item[0].d != d, item[0].partition != fields.get("partition"), item[0].k or 0)
-    )
-    (first, outcome), *later = calls or [(None, None)]  # type: ignore[list-item]
-    second = next((item for item in later if d2 in (None, item[0].d)), None)
-    if isinstance(outcome, Partition):
-        fields.setdefault("partition", outcome)
-        fields["partition2"] = second and second[1]
-    elif first is not None:
-        fields.setdefault("partition", first.partition)
-        fields["value"] = outcome
-        if second is not None and (d2 is not None or trial.block.of_sort(Sort.RENAMING)):
-            fields["value2"] = second[1]
-            fields["partition2"] = None if second[0].partition == fields["partition"] else second[0].partition
-        else:
-            fields["rivals"] = {call.partition: score for call, score in later if call.d == d}
-    if trial.block.of_sort(Sort.RENAMING):
-        fields.setdefault("d2", d)
-        if isinstance(outcome, Partition) and second is None:  # The renaming leaves d as it is.
-            fields["partition2"] = outcome
-    return Witness(
-        **fields,
+    return Witness.of(
+        [(v.value, values[v]) for v in block.variables],
+        list(runner.calls.items()),
+        renames=bool(block.of_sort(Sort.RENAMING)),
         tie_free=tie_free,
-        variables={v.value: values[v] for v in trial.block.variables if v not in slots},
         tolerance=TOLERANCE if runner.rounded else None,
     )
 

@@ -9,9 +9,7 @@ from typing import Any
 from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values
 from axiomatics.axioms.terms import Sort, Term
-from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
-from axiomatics.core.points import Placement
 from axiomatics.search.shrinking import POWERS
 
 
@@ -53,10 +51,6 @@ def _thin_out(items: list[int], suffices: Callable[[list[int]], bool]) -> None:
             if suffices(rest := items[:start] + items[start + size :]):
                 items = rest
         size = min(size if len(items) < before else size // 2, len(items) // 2)
-
-
-def _entries(d: Distances) -> list[Any]:
-    return list(d.points if isinstance(d, Placement) else d.values)
 
 
 def _short(x: Fraction, digits: int) -> Fraction:
@@ -116,7 +110,7 @@ class RowShrinker:
         )
 
     def _changes(self, first: Term, variable: Term) -> tuple[list[Any], list[Any], list[int]]:
-        old, new = (_entries(self.best.values[v]) for v in (first, variable))
+        old, new = (list(self.best.values[v].entries) for v in (first, variable))
         return old, new, [place for place, (x, y) in enumerate(zip(old, new)) if x != y]
 
     def _undo_changes(self, first: Term, variable: Term) -> None:
@@ -133,7 +127,7 @@ class RowShrinker:
     def _round_changes(self, first: Term, variable: Term) -> None:
         old, new, changed = self._changes(first, variable)
         for place in changed:
-            entries = _entries(self.best.values[variable])
+            entries = list(self.best.values[variable].entries)
             for entry in _rounder(old[place], new[place]):
                 entries[place] = entry
                 if entry == new[place] or self._offer_entries(variable, entries):

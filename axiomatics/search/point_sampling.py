@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import floor, log10
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -29,14 +30,18 @@ def _placed(cells: Iterable[Iterable[int | Fraction]]) -> Placement | None:
 
 
 class PointSampler(Sampler):
-    def __init__(self, runner: CandidateRunner, n: int, dim: int, random: Random) -> None:
-        super().__init__(runner, n, Domain.EUCLIDEAN, random)
-        self.dim = dim
+    def __init__(self, runner: CandidateRunner, n: int, domain: Domain, random: Random, dim: int) -> None:
+        super().__init__(runner, n, domain, random, dim)
         self.generator = np.random.default_rng(random.getrandbits(64))
         #: Points to start from once more, since the candidate's answer on them is known.
         self._again: Placement | None = None
         #: The last points found close to a change of output, which deserve more moves.
         self._tipping: Placement | None = None
+
+    def for_hypothesis(self) -> Any:
+        from axiomatics.search.generators import placements
+
+        return placements(self.n, self.dim)
 
     def planted(self, partition: Partition, within: int | Fraction, between: int | Fraction) -> Placement:
         """Clusters along the axes if there are enough of those, and else in a row."""

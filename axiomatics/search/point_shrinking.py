@@ -1,33 +1,14 @@
-"""Making a counterexample of points small enough to plot by hand.
+"""The passes that make a counterexample of points small enough to plot by hand."""
 
-It is simpler if, in this order of importance, it rests on no tie, has whole coordinates, has distinct
-distances, has coordinates that are not negative and are smaller, and moves fewer points.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
-from axiomatics.axioms.evaluation import Values
-from axiomatics.core.errors import InputError
 from axiomatics.core.points import Placement
-from axiomatics.search.shrinking import MOST_POINTS_DISTINCT, POWERS, Shrinker
+from axiomatics.search.shrinking import POWERS, Shrinker
 
 #: Coordinates, by distance function, point and axis.
 Clouds = list[list[list[Fraction]]]
-
-
-class PointSimplicity(NamedTuple):
-    fragile: bool
-    denominator: int
-    repeats: bool
-    negative: bool
-    largest: Fraction
-    moved: int
-    total: Fraction
-    #: The size of the other numbers, as fractions are written.
-    height: int
 
 
 def _mapped(clouds: Clouds, image: Callable[[Fraction, int, int], Fraction | int]) -> Clouds:
@@ -39,19 +20,14 @@ def _mapped(clouds: Clouds, image: Callable[[Fraction, int, int], Fraction | int
 
 
 class PointShrinker(Shrinker):
-    def _simplicity(self, values: Values) -> PointSimplicity:  # type: ignore[override]
-        placements: list[Placement] = [values[v] for v in self.variables]
-        numbers = [x for d in placements for point in d.points for x in point]
-        return PointSimplicity(
-            fragile=False,
-            denominator=max(x.denominator for x in numbers),
-            repeats=self.search.n < MOST_POINTS_DISTINCT and not all(d.distinct for d in placements),
-            largest=max(map(abs, numbers)),
-            moved=sum(p != q for d in placements[1:] for p, q in zip(placements[0].points, d.points)),
-            negative=min(numbers) < 0,
-            total=sum(map(abs, numbers), Fraction(0)),
-            height=sum(abs(values[v].numerator) + values[v].denominator for v in self.reals),
-        )
+    def _passes(self) -> Sequence[Callable[[], None]]:
+        return self._round, self._reals, self._undo_changes, self._untie, self._lower
+
+    def _numbers(self, d: Placement) -> Sequence[Fraction]:
+        return [x for point in d.points for x in point]
+
+    def _awkward(self, d: Placement) -> bool:
+        return min(self._numbers(d)) < 0
 
     def _may_be_rounding(self, fragile: bool) -> bool:
         """Moving the points changes every rounding error, so what survives that needs no replay yet."""
@@ -60,20 +36,6 @@ class PointShrinker(Shrinker):
     @property
     def clouds(self) -> Clouds:
         return [[list(point) for point in self.best[v].points] for v in self.variables]
-
-    def _offer_clouds(self, clouds: Clouds, others: Values | None = None) -> bool:
-        try:
-            placed = {v: Placement(cloud) for v, cloud in zip(self.variables, clouds)}
-        except InputError:
-            return False
-        return self.offer({**self.best, **placed, **(others or {})})
-
-    def _descend(self) -> None:
-        before = None
-        while before != self.rank and self.tests > 0:
-            before = self.rank
-            for step in (self._round, self._reals, self._undo_changes, self._untie, self._lower):
-                step()
 
     def _round(self) -> None:
         """Move to the origin, and round on ever finer grids."""
@@ -85,25 +47,14 @@ class PointShrinker(Shrinker):
             return _mapped(clouds, lambda x, _, axis: round((x - corner[axis]) * factor))
 
         top, whole = 2, span * max(x.denominator for axis in axes for x in axis)
-        self._offer_clouds(on_grid(whole / span))
-        while top < min(whole, 1 << 16) and not self._offer_clouds(on_grid(top / span)):
+        self._offer_rows(on_grid(whole / span))
+        while top < min(whole, 1 << 16) and not self._offer_rows(on_grid(top / span)):
             top += 1 + top // 5
-        if self.rank.denominator > 1 or self.rank.largest > 1 << 16:
+        if self.rank.denominators[0] > 1 or self.rank.largest > 1 << 16:
             # The failure may need a scale that another variable can supply.
             for variable, factor, side in product(self.reals, POWERS, (8, 64)):
-                if self._offer_clouds(on_grid(side / span), {variable: factor}):
+                if self._offer_rows(on_grid(side / span), {variable: factor}):
                     return
-
-    def _reals(self) -> None:
-        for variable, factor in product(self.reals, POWERS):
-            self.offer({**self.best, variable: factor})
-
-    def _undo_changes(self) -> None:
-        for other, i in product(range(1, len(self.variables)), range(self.search.n)):
-            for source, target in ((0, other), (other, 0)):
-                clouds = self.clouds
-                clouds[target][i] = clouds[source][i]
-                self._offer_clouds(clouds)
 
     def _untie(self) -> None:
         for room in (1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 8, 8, 32, 32):
@@ -113,8 +64,8 @@ class PointShrinker(Shrinker):
     def _shake(self, room: int) -> None:
         """Magnify, and move each point a step or none, alike before and after."""
         steps = [[self.random.randint(0, 1) for _ in point] for point in self.clouds[0]]
-        unit = Fraction(1, self.rank.denominator)
-        self._offer_clouds(_mapped(self.clouds, lambda x, i, axis: room * x + unit * steps[i][axis]))
+        unit = Fraction(1, self.rank.denominators[0])
+        self._offer_rows(_mapped(self.clouds, lambda x, i, axis: room * x + unit * steps[i][axis]))
 
     def _lower(self) -> None:
         """Close each gap along an axis, then lower one coordinate at a time."""
@@ -133,5 +84,5 @@ class PointShrinker(Shrinker):
                 for i, point in enumerate(cloud):
                     if point[axis] >= level if only is None else (i, point[axis]) == (only, level):
                         point[axis] -= drop
-            if drop and self._offer_clouds(clouds):
+            if drop and self._offer_rows(clouds):
                 return

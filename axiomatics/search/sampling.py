@@ -21,8 +21,8 @@ MOVES = ("inner", "outer", "both", "reorder", "any")
 
 
 class Sampler:
-    def __init__(self, runner: CandidateRunner, n: int, domain: Domain, random: Random) -> None:
-        self.runner, self.n, self.domain, self.random = runner, n, domain, random
+    def __init__(self, runner: CandidateRunner, n: int, domain: Domain, random: Random, dim: int = 0) -> None:
+        self.runner, self.n, self.domain, self.random, self.dim = runner, n, domain, random, dim
         self.pairs = edges(n)
         self._tried, self._fitted = dict.fromkeys(MOVES, 1), dict.fromkeys(MOVES, 1)
         self._move: str | None = None
@@ -48,6 +48,11 @@ class Sampler:
                 partition = self.runner.output(d)
             values[variable] = self._moved(d, partition or self.partition(), tidy)
         return values
+
+    def for_hypothesis(self) -> Any:
+        from axiomatics.search.generators import distances
+
+        return distances(self.n, self.domain)
 
     def learn(self, fitted: bool) -> None:
         """Note whether the last sample met the hypothesis."""

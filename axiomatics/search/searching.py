@@ -10,20 +10,14 @@ from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition
 from axiomatics.replay.runner import Unsure
 from axiomatics.replay.trials import Trial
-from axiomatics.search.point_sampling import PointSampler
 from axiomatics.search.sampling import Sampler
 from axiomatics.system.budget import Clock
 
 
 class Search:
-    def __init__(
-        self, trial: Trial, fixed: Values, n: int, seed: int, clock: Clock, dim: int | None = None
-    ) -> None:
-        self.trial, self.fixed, self.n, self.seed, self.clock = trial, fixed, n, seed, clock
-        self.dim, runner, random = dim, trial.runner, Random(seed)
-        self.sampler = (
-            PointSampler(runner, n, dim, random) if dim else Sampler(runner, n, trial.domain, random)
-        )
+    def __init__(self, trial: Trial, fixed: Values, sampler: Sampler, seed: int, clock: Clock) -> None:
+        self.trial, self.fixed, self.sampler, self.seed, self.clock = trial, fixed, sampler, seed, clock
+        self.n = sampler.n
         self.cases = 0
         #: Whether any case has met the hypothesis.
         self.applied = False
@@ -41,7 +35,7 @@ class Search:
         met = self.trial.meets(values)
         self.sampler.learn(self.trial.fitted)
         self.applied |= self.trial.fitted
-        if not self.trial.block.universal and not self.dim and self.trial.distances:
+        if not self.trial.block.universal and not self.sampler.dim and self.trial.distances:
             calls = len(self.trial.runner.calls)
             if calls >= (self._furthest[1] if self._furthest else 3):
                 self._furthest = values[self.trial.distances[0]], calls
@@ -80,8 +74,6 @@ class Search:
         from hypothesis import HealthCheck, Phase, find, settings
         from hypothesis.errors import Flaky, NoSuchExample
 
-        from axiomatics.search.generators import distances, placements
-
         found: list[Values] = []
 
         def meets(d: Distances) -> bool:
@@ -97,6 +89,5 @@ class Search:
             suppress_health_check=list(HealthCheck),
         )
         with suppress(NoSuchExample, Flaky):
-            inputs = placements(self.n, self.dim) if self.dim else distances(self.n, self.trial.domain)
-            find(inputs, meets, settings=options, random=Random(self.seed))
+            find(self.sampler.for_hypothesis(), meets, settings=options, random=Random(self.seed))
         return found[0] if found else None

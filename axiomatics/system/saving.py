@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +45,7 @@ def _input(data: Any, suffix: str = "") -> Distances | None:
 
 
 def _witness_json(witness: Witness) -> dict[str, Any]:
-    plain = [field.name for field in fields(witness) if field.name not in ("d", "d2", "variables", "rivals")]
+    plain = ("partition", "partition2", "value", "value2", "tie_free", "tolerance", "rows")
     data = _input_json(witness.d) | _input_json(witness.d2, "2")
     data |= {name: to_json(getattr(witness, name)) for name in plain if getattr(witness, name) is not None}
     if witness.d is None:
