@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from axiomatics import InputError, check
-from axiomatics.cli.app import run
+from axiomatics.cli.app import command_line, run
 from axiomatics.notes.building import build
 from axiomatics.system.loading import load_reference
 
@@ -203,7 +203,7 @@ def test_a_note_is_run_again_for_what_its_code_looked_for(tmp_path, monkeypatch,
     (tmp_path / "note.md").write_text("```axiomatics\ncheck m.py:f --axiom scale-invariance --n 3\n```\n")
 
     def built():
-        [block] = build(tmp_path / "note.md", tmp_path / "out.md")
+        [block] = build(tmp_path / "note.md", tmp_path / "out.md", command_line())
         return block.cached, *block.outcome.verdicts
 
     assert [built(), built()] == [(False, "proved"), (True, "proved")]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from axiomatics import InputError
+from axiomatics.cli.app import command_line
 from axiomatics.notes import running
 from axiomatics.notes.building import build
 from axiomatics.system import cache
@@ -35,7 +36,7 @@ def block(body, opening="axiomatics"):
 def built(tmp_path):
     def run(text, output="out.md", **options):
         (tmp_path / "note.md").write_text(text)
-        return build(tmp_path / "note.md", tmp_path / output, **options)
+        return build(tmp_path / "note.md", tmp_path / output, command_line(), **options)
 
     return run
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from axiomatics.cli.app import command_line
 from axiomatics.notes.building import build
 from axiomatics.reports import latex, latex_text
 from axiomatics.reports.document import Paragraph, Span, Table
@@ -56,7 +57,7 @@ score data.csv --labels '{COLUMN}' --measure dunn
 
 def build_all(note):
     for ending in ("html", "md", "tex"):
-        checked = build(note, note.parent / "out" / f"{note.stem}.{ending}")
+        checked = build(note, note.parent / "out" / f"{note.stem}.{ending}", command_line())
         assert [block.objection for block in checked if block.objection] == []
     return note.parent / "out"
 

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from axiomatics import InputError
+from axiomatics.cli.app import command_line
 from axiomatics.notes.building import build
 from axiomatics.notes.claims import Claim
-from axiomatics.notes.commands import resolved
 from axiomatics.notes.mathml import mathml
 from axiomatics.notes.source import read_note
 
@@ -76,13 +76,13 @@ def test_quoted_and_commented_blocks_do_not_run(written):
 )
 def test_a_slip_gives_its_line_and_cause(written, tmp_path, text, cause):
     with pytest.raises(InputError, match=f"note.md, line 3: .*{re.escape(cause)}"):
-        build(written(f"# Title\n\n{text}"), tmp_path / "out.html")
+        build(written(f"# Title\n\n{text}"), tmp_path / "out.html", command_line())
     assert [path.name for path in tmp_path.iterdir()] == ["note.md"]
 
 
 def test_a_formula_late_in_a_paragraph_has_its_own_line(written, tmp_path):
     with pytest.raises(InputError, match="line 3: unknown TeX"):
-        build(written("one\n*two\nthree* $\\nonesuch$\n"), tmp_path / "out.html")
+        build(written("one\n*two\nthree* $\\nonesuch$\n"), tmp_path / "out.html", command_line())
 
 
 def test_a_stray_formula_cannot_swallow_a_claim(written):
@@ -92,14 +92,14 @@ def test_a_stray_formula_cannot_swallow_a_claim(written):
 
 def test_an_empty_note_does_not_replace_the_output(written, tmp_path):
     with pytest.raises(InputError, match="is empty"):
-        build(written("\n"), tmp_path / "out.html")
+        build(written("\n"), tmp_path / "out.html", command_line())
 
 
 def test_the_output_is_never_the_note(written, tmp_path):
     with pytest.raises(InputError, match="the note itself"):
-        build(written("text"), tmp_path / "." / "note.md")
+        build(written("text"), tmp_path / "." / "note.md", command_line())
     with pytest.raises(InputError, match=r"\.html, \.md or \.tex"):
-        build(written("text"), tmp_path / "note.pdf")
+        build(written("text"), tmp_path / "note.pdf", command_line())
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_claim_that_cannot_be_checked_is_an_error():
 
 def test_a_column_may_share_a_name_with_a_candidate():
     words = ["score", "gap", "--labels", "gap", "--measure", "gap", "--measure=gap"]
-    assert resolved(words, {"gap": "m:gap"}) == [*words[:5], "m:gap", "--measure=m:gap"]
+    assert command_line().resolved(words, {"gap": "m:gap"}) == [*words[:5], "m:gap", "--measure=m:gap"]
 
 
 def test_text_in_a_formula_cannot_become_markup():
@@ -157,7 +157,7 @@ def test_text_in_a_formula_cannot_become_markup():
     ],
 )
 def test_formulas_are_guarded_from_githubs_markdown(written, tmp_path, text, guarded):
-    build(written(text), tmp_path / "out.md")
+    build(written(text), tmp_path / "out.md", command_line())
     assert (tmp_path / "out.md").read_text().startswith(guarded + "\n")
 
 

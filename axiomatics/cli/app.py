@@ -19,6 +19,7 @@ from axiomatics import __version__
 from axiomatics.core.errors import InputError
 
 if TYPE_CHECKING:
+    from axiomatics.notes.commands import CommandLine
     from axiomatics.reports.document import Report
 
 COMMANDS = (
@@ -65,6 +66,14 @@ def run(arguments: Sequence[str]) -> "Report | int":
             raise
         raise InputError(error.format_message()) from None
     return 0 if outcome is None else outcome
+
+
+def command_line() -> "CommandLine":
+    """The commands, as a note needs them."""
+    from axiomatics.notes.commands import CommandLine
+
+    group: Any = typer.main.get_command(app)
+    return CommandLine(group.commands, run)
 
 
 def _print_json(report: "Report") -> None:

@@ -30,6 +30,7 @@ def command(
     """
     import shlex
 
+    from axiomatics.cli.app import command_line
     from axiomatics.notes.building import build, write_starter
     from axiomatics.notes.summary import summary
     from axiomatics.reports.terminal import progress
@@ -42,4 +43,4 @@ def command(
         return Report({"output": str(file)}, [Paragraph([f"Wrote {file}. Build it with: ", advice])])
     output = output or file.parent / f"{file.stem}.html"
     with progress("Blocks") as update:
-        return summary(file, output, build(file, output, fresh, update))
+        return summary(file, output, build(file, output, command_line(), fresh, update))

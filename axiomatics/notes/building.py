@@ -12,9 +12,9 @@ from axiomatics.core.errors import InputError
 from axiomatics.notes.as_html import HtmlSetter
 from axiomatics.notes.as_latex import LatexSetter
 from axiomatics.notes.as_markdown import MarkdownSetter
-from axiomatics.notes.commands import seed_of
+from axiomatics.notes.commands import CommandLine
 from axiomatics.notes.record import record
-from axiomatics.notes.running import Outcome, run_block, scripts_for
+from axiomatics.notes.running import BlockRun, Outcome, run_block, scripts_for
 from axiomatics.notes.source import Command, Note, PythonBlock, located, read_note
 from axiomatics.notes.typesetting import Setter
 from axiomatics.reports.document import Block
@@ -37,27 +37,33 @@ class Checked:
 
 
 def build(
-    path: Path, output: Path, fresh: bool = False, update: Callable[[int, int], None] = lambda *_: None
+    path: Path,
+    output: Path,
+    commands: CommandLine,
+    fresh: bool = False,
+    update: Callable[[int, int], None] = lambda *_: None,
 ) -> list[Checked]:
     """Check every block, and write the output unless one has an objection."""
     note = read_note(path)
     setter = _setter(path, output)
     folder = re.sub(r"[^A-Za-z0-9-]", "-", output.stem) + "-figures"
     # Slips in a command, a formula or an image's name come to light before anything slow has run.
+    seeds = {}
     for step in note.steps.values():
         if isinstance(step, Command):
             with located(path, step.line):
-                seed_of(step.arguments)
+                seeds[step.line] = commands.seed_of(step.arguments)
     setter(note, {}, folder).document([])
 
     cache, checked = Cache(path.resolve().parent, "notes", path.name), []
     for done, step in enumerate(note.steps.values()):
         with located(path, step.line):
-            checked.append(_check(note, step, cache, fresh, partial(update, done, len(note.steps))))
+            run = partial(run_block, note, step, commands, partial(update, done, len(note.steps)))
+            checked.append(_check(note, step, cache, fresh, run))
     if not any(block.objection for block in checked):
         outcomes = {block.step.line: block.outcome for block in checked}
         setting = setter(note, outcomes, folder)
-        _write(output, setting.document(record(note, outcomes, output)), setting)
+        _write(output, setting.document(record(note, outcomes, seeds, output)), setting)
         cache.prune()
     return checked
 
@@ -86,7 +92,7 @@ def _setter(path: Path, output: Path) -> type[Setter]:
 
 
 def _check(
-    note: Note, step: Command | PythonBlock, cache: Cache, fresh: bool, tick: Callable[[], None]
+    note: Note, step: Command | PythonBlock, cache: Cache, fresh: bool, run_it: Callable[[], BlockRun]
 ) -> Checked:
     # The key holds no line number and no claim, so that editing the prose or a claim reruns nothing.
     asked = (
@@ -100,7 +106,7 @@ def _check(
         # A build fails only on fresh evidence, because a time-out may not happen twice.
         if _objection(step, outcome) is None:
             return Checked(step, outcome, cached=True)
-    run = run_block(note, step, tick)
+    run = run_it()
     cache.put(key, asdict(run.outcome), run.files)
     return Checked(step, run.outcome, False, _objection(step, run.outcome), tuple(run.evidence))
 

@@ -8,7 +8,6 @@ from importlib import metadata
 from pathlib import Path
 
 from axiomatics import __version__
-from axiomatics.notes.commands import seed_of
 from axiomatics.notes.running import Outcome
 from axiomatics.notes.source import Command, Note, PythonBlock
 from axiomatics.reports.document import Block, Items, Paragraph, Span, Table, Text
@@ -18,7 +17,9 @@ _LIBRARIES = ("z3-solver", "cvc5", "sympy", "hypothesis", "numpy", "scipy", "sci
 _DIGITS = 16
 
 
-def record(note: Note, outcomes: Mapping[int, Outcome], output: Path) -> list[Block]:
+def record(
+    note: Note, outcomes: Mapping[int, Outcome], seeds: Mapping[int, int | None], output: Path
+) -> list[Block]:
     # A folder elsewhere says more about the author's machine than about the note.
     folder, output = note.path.resolve().parent, output.resolve()
     place = output.relative_to(folder) if output.is_relative_to(folder) else Path("build", output.name)
@@ -29,7 +30,7 @@ def record(note: Note, outcomes: Mapping[int, Outcome], output: Path) -> list[Bl
         scripted = any(isinstance(step, PythonBlock) for step in note.steps.values())
         lead = "These are its commands."
         lead += " Outside the note, a name from its Python is written file.py:name." * scripted
-        blocks += [Paragraph(lead), Items(list(map(_entry, commands)))]
+        blocks += [Paragraph(lead), Items([_entry(step, seeds[step.line]) for step in commands])]
     files = {note.path.name: hashlib.sha256(note.path.read_bytes()).hexdigest()}
     for outcome in outcomes.values():
         files |= outcome.inputs
@@ -37,8 +38,7 @@ def record(note: Note, outcomes: Mapping[int, Outcome], output: Path) -> list[Bl
     return [*blocks, Table(["file", f"SHA-256, first {_DIGITS} digits"], rows, caption="The files read.")]
 
 
-def _entry(command: Command) -> Text:
-    seed = seed_of(command.arguments)
+def _entry(command: Command, seed: int | None) -> Text:
     facts = (
         f"line {command.line}" + f", seed {seed}" * (seed is not None) + ", no claim" * (not command.claim)
     )

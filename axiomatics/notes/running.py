@@ -13,9 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import axiomatics
-from axiomatics.cli import app
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.notes.commands import resolved, uncached
+from axiomatics.notes.commands import CommandLine
 from axiomatics.notes.source import Command, Note, NoteError, PythonBlock
 from axiomatics.reports import html, latex, markdown
 from axiomatics.reports.document import Block, Figure, Items, Report, Table
@@ -66,12 +65,14 @@ def scripts_for(note: Note, step: Command | PythonBlock) -> list[PythonBlock]:
     ]
 
 
-def run_block(note: Note, step: Command | PythonBlock, tick: Callable[[], None]) -> BlockRun:
+def run_block(
+    note: Note, step: Command | PythonBlock, commands: CommandLine, tick: Callable[[], None]
+) -> BlockRun:
     # Nearly every block needs these, and a fork inherits them for nothing.
     for module in ("matplotlib.figure", "matplotlib.backends.backend_pdf", "axiomatics.catalog"):
         import_module(module)
     limit = SCRIPT_LIMIT if isinstance(step, PythonBlock) else None
-    [(_, run)] = run_tasks([partial(_attempt, note, step)], limit=limit, jobs=1, tick=tick)
+    [(_, run)] = run_tasks([partial(_attempt, note, step, commands)], limit=limit, jobs=1, tick=tick)
     if isinstance(run, Lost):
         cause = f"was still running after {SCRIPT_LIMIT:g} s" if run.timed_out else "ended its own process"
         raise NoteError(note.path, step.line, f"this block {cause}")
@@ -80,10 +81,10 @@ def run_block(note: Note, step: Command | PythonBlock, tick: Callable[[], None])
     return run
 
 
-def _attempt(note: Note, step: Command | PythonBlock) -> BlockRun | _Failure:
+def _attempt(note: Note, step: Command | PythonBlock, commands: CommandLine) -> BlockRun | _Failure:
     path = note.path.resolve()
     try:
-        return _run(path, scripts_for(note, step), step)
+        return _run(path, scripts_for(note, step), step, commands)
     except (Exception, SystemExit) as error:
         if isinstance(error, SyntaxError) and error.filename == _source_name(path):
             return _Failure(error.lineno or step.line, f"syntax error: {error.msg}")
@@ -98,17 +99,16 @@ def _source_name(path: Path) -> str:
     return f"{path.name} (Python)"
 
 
-def _run(path: Path, scripts: Sequence[PythonBlock], step: Command | PythonBlock) -> BlockRun:
+def _run(
+    path: Path, scripts: Sequence[PythonBlock], step: Command | PythonBlock, commands: CommandLine
+) -> BlockRun:
     os.chdir(path.parent)
     watch = Watch().__enter__()  # The process ends with the block.
     namespace = _load(path, scripts)
     if isinstance(step, PythonBlock):
         report = Report({}, [_figure(namespace, step.figure, step.caption)] if step.figure else [])
     else:
-        given = app.run(uncached(resolved(step.arguments, _references(namespace))))
-        if isinstance(given, int):
-            raise InputError("this command gave no report")
-        report = given
+        report = commands.report(step.arguments, _references(namespace))
     blocks = _gathered(report)
     evidence: list[Block] = [block for block in blocks if not isinstance(block, Figure)]
     if isinstance(step, Command):
