@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 
+class NoGeneralProof(Exception):
+    """No proof for every n was found. The text is a clause that says why."""
+
+
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause."""
 

@@ -103,6 +103,20 @@ def _read_calls(fields: dict[str, Any], calls: Calls, renames: bool) -> None:
 
 
 @dataclass(frozen=True)
+class GeneralProof:
+    """What comes with a verdict of `proved` for every n."""
+
+    #: Whether the code is also shown to return on every valid input.
+    total: bool
+    #: The formula that was read from the code, one definition a line.
+    formula: tuple[str, ...] = ()
+    #: The proof in sentences. Here and in `formula`, mathematics stands as LaTeX between dollar signs.
+    sentences: tuple[str, ...] = ()
+    #: The proof as JSON data, which `verify` checks.
+    certificate: Mapping[str, Any] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
 class Result(Displayed):
     """The verdict on one candidate and one axiom at one number of points."""
 

@@ -1,0 +1,108 @@
+"""Certificates, and the one function that accepts them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from axiomatics.derivations.degrees import Grading, common
+from axiomatics.derivations.directions import Situation, Tracking
+from axiomatics.derivations.formula import ONE, Formula, Head, parts
+from axiomatics.derivations.lemmas import FALLS, RISES
+from axiomatics.derivations.renaming import NUMBER, Renaming
+from axiomatics.derivations.spans import NON_NEGATIVE
+from axiomatics.derivations.steps import Inference, Rejected
+
+OF_MEASURES = ("scale-invariance", "consistency", "richness", "isomorphism-invariance", "non-negativity")
+OF_FUNCTIONS = ("scale-invariance", "weak-scale-invariance", "order-invariance")
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """A claim that a formula has a built-in axiom for every n ≥ 3, with all that checking it needs."""
+
+    axiom: str
+    #: "higher" or "lower" for a measure, and None for a clustering function.
+    better: str | None
+    #: What the code returns, wherever it returns.
+    formula: Formula
+    #: A list that is empty only where the code returns without raising.
+    faults: Formula = field(default_factory=lambda: Formula(Head.LIST, ONE))
+    #: Invariants of loops and local lemmas, by `Situation.key`.
+    hints: Mapping[Formula, Any] = field(default_factory=dict)
+    #: The same, for the distances 1 within clusters and 2 between them.
+    planted_hints: Mapping[Formula, Any] = field(default_factory=dict)
+    #: Whether it also claims that the code never raises, and never returns an infinity.
+    total: bool = False
+    #: Whose formula it is said to be. The checker does not read these.
+    candidate: str = ""
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """An accepted certificate, with the inferences that were made."""
+
+    certificate: Certificate
+    root: Inference
+    #: For richness, the inference that each partition has one and the same score on its planted distances.
+    planted: Inference | None = None
+
+    @property
+    def among_points(self) -> bool:
+        """Whether it holds among points too, and not only among positive distances and metrics."""
+        return self.planted is None
+
+
+def check_certificate(certificate: Certificate) -> Derivation:
+    """Raise `Rejected` unless the certificate shows its axiom."""
+    axiom, f, of_measure = certificate.axiom, certificate.formula, certificate.better is not None
+    if axiom not in (OF_MEASURES if of_measure else OF_FUNCTIONS) or certificate.better not in (
+        None,
+        "higher",
+        "lower",
+    ):
+        raise Rejected(f"no rule proves {axiom} for every n")
+    if any(g.free or g.loose for g in (f, certificate.faults)):
+        raise Rejected("the formula is not closed")
+    if not of_measure and (certificate.total or any(g.op in _OF_A_PARTITION for g in parts(f))):
+        raise Rejected("a clustering function is given no partition, and is never shown to return one")
+    tracking, planted = Tracking(certificate.hints), None
+    if certificate.total and not returns(certificate, tracking):
+        raise Rejected("the code is not shown to return on every input")
+    if axiom == "isomorphism-invariance":
+        root = Renaming().infer(f, Situation())
+        shown = root.claim == NUMBER
+    elif axiom.endswith("invariance"):
+        root = Grading(order_only=axiom == "order-invariance").infer(f)
+        shown = common(f, root.claim) in (None, Fraction(0))
+    else:
+        root = tracking.infer(f, Situation())
+        worse = FALLS if certificate.better == "higher" else RISES
+        shown = (
+            root.claim.span.inside(NON_NEGATIVE)
+            if axiom == "non-negativity"
+            else not root.claim.trend & worse
+        )
+    if not shown:
+        raise Rejected("the rules do not give the axiom for the whole formula", f)
+    if axiom == "richness":
+        # Let d_C be planted for C. For any B, d_B is a B-transformation of d_C, so by consistency B scores no
+        # better on d_C than on d_B. If that score is one number for all partitions, C is best on d_C.
+        planting = Tracking(certificate.planted_hints, planted=True)
+        planted = planting.infer(f, Situation())
+        if (
+            planted.claim.span.low != planted.claim.span.high
+            or planted.claim.undefined
+            or not returns(certificate, planting)
+        ):
+            raise Rejected("planted distances are not shown to give every partition the same score", f)
+    return Derivation(certificate, root, planted)
+
+
+def returns(certificate: Certificate, tracking: Tracking) -> bool:
+    faults, result = (tracking.infer(g, Situation()).claim for g in (certificate.faults, certificate.formula))
+    return faults.element is None and not result.span.infinite
+
+
+_OF_A_PARTITION = (Head.K, Head.LABEL, Head.CHOICES, Head.PICK)
