@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import partial, reduce
 from itertools import combinations, permutations, product
 from math import factorial
 from typing import Any, Protocol, assert_never
 
 from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, only_for_proofs, subterms
-from axiomatics.core.distances import Distances
+from axiomatics.core.distances import Distances, edges
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition, bell, partitions
 
@@ -105,6 +106,10 @@ def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
             return applied(lambda i, subset: i in subset, parts())
         case Op.SIZE:
             return applied(lambda p: p.k, parts())
+        case Op.PAIR_SUM:
+            return applied(partial(_pair_sum, term), parts())
+        case Op.RANK:
+            return applied(partial(rank_of, n), parts())
         case Op.SCALED:
             return applied(lambda factor, d: d.scaled(factor), parts())
         case Op.RENAMED | Op.RESTRICTED:
@@ -117,9 +122,21 @@ def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
             return applied(oracle.score, parts())
         case Op.MERIT:
             return applied(lambda d, p: oracle.direction * (oracle.score(d, p) or 0), parts())
-        case Op.LITERAL | Op.CASES | Op.DIV | Op.PAIR_SUM | Op.APPLY | Op.TEXT:
+        case Op.LITERAL | Op.CASES | Op.DIV | Op.APPLY | Op.SUM | Op.OF:
             raise only_for_proofs(term)
     assert_never(term.op)
+
+
+def rank_of(n: int, first: Partition | int, *others: int) -> int:
+    """Partitions are in the order of their labels (000, 001, 010, ...), and pairs in that of (i, j)."""
+    digits = first.labels if isinstance(first, Partition) else (first, *others)
+    return reduce(lambda rank, digit: rank * n + digit, digits)
+
+
+def _pair_sum(term: Term, d: Distances, p: Partition) -> Any:
+    if d.rounded:
+        raise InputError(f"{term} is exact only on rational distances, so it cannot be checked among points")
+    return sum(d[edge] ** term.value for edge in edges(d.n) if p.together(*edge))
 
 
 def applied(operation: Callable[..., Any], args: list[Evaluator]) -> Evaluator:

@@ -1,17 +1,19 @@
 """The words in which axioms are written, by users and in this package alike."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, Literal
 
-from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, connect, expect, subterms
+from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, connect, expect, said_of, subterms
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError
 
 POINT, REAL, POSITIVE, COUNT = Sort.POINT, Sort.REAL, Sort.POSITIVE, Sort.COUNT
 DISTANCE, PARTITION, RENAMING, SUBSET = Sort.DISTANCE, Sort.PARTITION, Sort.RENAMING, Sort.SUBSET
+FUNCTION, MEASURE = Sort.FUNCTION, Sort.MEASURE
+_THE_FUNCTION, _THE_MEASURE = Term(Op.LITERAL, FUNCTION), Term(Op.LITERAL, MEASURE)
 
 
 def _quantified(op: Op, *sorts_and_body: Any) -> Term:
@@ -20,7 +22,12 @@ def _quantified(op: Op, *sorts_and_body: Any) -> Term:
     if not names or len(names) != len(sorts) or not all(isinstance(sort, Sort) for sort in sorts):
         raise InputError(f"{op} takes one sort for each variable, as in {op}(DISTANCE, lambda d: ...)")
     variables = tuple(Term(Op.VAR, sort, value=name) for sort, name in zip(sorts, names))
-    return Term(op, Sort.TRUTH, (expect(body(*variables), Sort.TRUTH),), variables)
+    return Term(op, Sort.TRUTH, (expect(body(*map(handle, variables)), Sort.TRUTH),), variables)
+
+
+def handle(variable: Term) -> Any:
+    """The variable as formulas use it: one for a function or a measure can be called."""
+    return {FUNCTION: Function, MEASURE: Measure}.get(variable.sort, lambda x: x)(variable)
 
 
 def forall(*sorts_and_body: Any) -> Term:
@@ -52,8 +59,8 @@ def size(p: Term) -> Term:
 
 
 def renamed(x: Term, renaming: Term) -> Term:
-    """A distance function or partition after the points are renamed."""
-    return Term(Op.RENAMED, expect(x, DISTANCE, PARTITION).sort, (x, expect(renaming, RENAMING)))
+    """A distance function or partition after the points are renamed. In a proof, also a point's new name."""
+    return Term(Op.RENAMED, expect(x, DISTANCE, PARTITION, POINT).sort, (x, expect(renaming, RENAMING)))
 
 
 def restricted(x: Term, s: Term) -> Term:
@@ -61,14 +68,29 @@ def restricted(x: Term, s: Term) -> Term:
     return Term(Op.RESTRICTED, expect(x, DISTANCE, PARTITION).sort, (x, expect(s, SUBSET)))
 
 
+@dataclass(frozen=True, eq=False)
+class Definition:
+    name: str
+    write: Callable[..., Term]
+
+    def pattern(self, sorts: Sequence[Sort]) -> tuple[tuple[Term, ...], Term]:
+        """Variables of these sorts, and what the definition says of them."""
+        names = [*inspect.signature(self.write).parameters, *"x" * len(sorts)]
+        variables = tuple(Term(Op.VAR, sort, value=name) for sort, name in zip(sorts, names))
+        return variables, expect(self.write(*map(handle, variables)), Sort.TRUTH)
+
+
 def definition(body: Callable[..., Term]) -> Callable[..., Term]:
     """Mark a formula as a definition, which is printed by its name."""
+    defined = Definition(body.__name__, body)
 
     @wraps(body)
     def named(*args: Any) -> Term:
-        shown = tuple(arg if isinstance(arg, Term) else expect(arg, *NUMBERS) for arg in args)
-        return Term(Op.NAMED, Sort.TRUTH, (body(*shown), *shown), body.__name__)
+        given = (arg.term if isinstance(arg, Function | Measure) else arg for arg in args)
+        shown = tuple(arg if isinstance(arg, Term) else expect(arg, *NUMBERS) for arg in given)
+        return Term(Op.NAMED, Sort.TRUTH, (expect(body(*map(handle, shown)), Sort.TRUTH), *shown), defined)
 
+    vars(named)["defines"] = defined
     return named
 
 
@@ -125,29 +147,37 @@ def same_order(d: Term, e: Term) -> Term:
     return forall(POINT, POINT, POINT, POINT, lambda i, j, u, v: (d[i, j] < d[u, v]) == (e[i, j] < e[u, v]))
 
 
+@dataclass(frozen=True, eq=False)
 class Function:
-    """The clustering function that an axiom speaks of."""
+    """The clustering function that an axiom speaks of. In a proof it can also be a variable."""
 
-    k = Term(Op.K, REAL)
+    term: Term = _THE_FUNCTION
+
+    @property
+    def k(self) -> Term:
+        return said_of(self.term, Op.K, REAL)
 
     def __call__(self, d: Term, k: object = None) -> Term:
         count = () if k is None else (expect(k, *NUMBERS),)
-        return Term(Op.OUTPUT, PARTITION, (expect(d, DISTANCE), *count))
+        return said_of(self.term, Op.OUTPUT, PARTITION, expect(d, DISTANCE), *count)
 
 
+@dataclass(frozen=True, eq=False)
 class Measure:
-    """The quality measure that an axiom speaks of."""
+    """The quality measure that an axiom speaks of. In a proof it can also be a variable."""
+
+    term: Term = _THE_MEASURE
 
     def __call__(self, d: Term, p: Term) -> Term:
-        return Term(Op.SCORE, REAL, (expect(d, DISTANCE), expect(p, PARTITION)))
+        return said_of(self.term, Op.SCORE, REAL, expect(d, DISTANCE), expect(p, PARTITION))
 
     def merit(self, d: Term, p: Term) -> Term:
         """The score, turned so that higher is better."""
-        return Term(Op.MERIT, REAL, self(d, p).args)
+        return said_of(self.term, Op.MERIT, REAL, expect(d, DISTANCE), expect(p, PARTITION))
 
     def defined(self, d: Term, p: Term) -> Term:
         """p is not trivial, and the measure gives it a number on d."""
-        return Term(Op.DEFINED, Sort.TRUTH, self(d, p).args)
+        return said_of(self.term, Op.DEFINED, Sort.TRUTH, expect(d, DISTANCE), expect(p, PARTITION))
 
 
 @dataclass(frozen=True, eq=False)

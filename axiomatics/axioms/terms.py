@@ -19,10 +19,14 @@ class Sort(Enum):
     PARTITION = "partition"
     RENAMING = "renaming"  # a permutation of the points
     SUBSET = "subset"  # of two points or more
+    FUNCTION = "clustering function"
+    MEASURE = "quality measure"
 
 
 NUMBERS = (Sort.REAL, Sort.POSITIVE, Sort.COUNT)
 CONTINUOUS = (Sort.REAL, Sort.POSITIVE, Sort.DISTANCE)
+FINITE = (Sort.POINT, Sort.COUNT, Sort.PARTITION, Sort.RENAMING, Sort.SUBSET)
+SUBJECTS = (Sort.FUNCTION, Sort.MEASURE)
 
 
 class Op(StrEnum):
@@ -36,7 +40,7 @@ class Op(StrEnum):
     IMPLIES = auto()
     FORALL = auto()  # the body; `value` is the tuple of bound variables
     EXISTS = auto()
-    NAMED = auto()  # the body, then the arguments shown; `value` is the definition's name
+    NAMED = auto()  # the body, then the arguments shown; `value` is a Definition or an Axiom
     EQ = auto()  # two terms of one sort
     LT = auto()
     LE = auto()
@@ -47,8 +51,10 @@ class Op(StrEnum):
     TOGETHER = auto()  # P, i, j
     MEMBER = auto()  # i, a subset
     SIZE = auto()  # P: its number of clusters
+    PAIR_SUM = auto()  # d, P: the sum of d(i, j) to the power `value` over the pairs within P's clusters
+    RANK = auto()  # P, or one or two points: a number that is its own, and does not depend on any distances
     SCALED = auto()  # a positive factor, d
-    RENAMED = auto()  # d or P, a renaming
+    RENAMED = auto()  # d, P or (in proofs) a point, then a renaming
     RESTRICTED = auto()  # d or P, a subset
 
     # The `value` of these five says whose they are: None for the f or m in question, or else a Candidate.
@@ -59,12 +65,16 @@ class Op(StrEnum):
     DEFINED = auto()  # d, P: P is not trivial, and the measure gives it a number
 
     # Only proofs use the rest.
-    LITERAL = auto()  # none; `value` is a point, Distances, Partition or tuple of points
+    LITERAL = auto()  # none; `value` is a point, Distances, Partition, tuple of points, Candidate or None
     CASES = auto()  # a condition, then the number where it holds and the number where it does not
     DIV = auto()  # x, y. Nothing is known of x/0
-    PAIR_SUM = auto()  # d, P: the sum of d(i, j) to the power `value` over the pairs within P's clusters
     APPLY = auto()  # any terms; `value` is a Symbol, of which nothing is known
-    TEXT = auto()  # none; `value` is shown as an argument of a named term, and means nothing
+    SUM = auto()  # the summand; `value` is one bound point, or two for a sum over the unordered pairs
+    OF = auto()  # a variable function or measure, then the arguments of `value`, one of the five ops above
+
+
+BINDERS = (Op.FORALL, Op.EXISTS, Op.SUM)
+OF_A_SUBJECT = (Op.OUTPUT, Op.K, Op.SCORE, Op.MERIT, Op.DEFINED)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -186,7 +196,13 @@ def _arithmetic(op: Op, x: object, y: object) -> Term:
 def _compare(op: Op, x: object, y: object) -> Term:
     """A comparison that reads an undefined score is false, so no formula sees such a score."""
     atom = Term(op, Sort.TRUTH, (expect(x, *NUMBERS), expect(y, *NUMBERS)))
-    guards = [Term(Op.DEFINED, Sort.TRUTH, t.args) for t in subterms(atom) if t.op in (Op.SCORE, Op.MERIT)]
+    scores = (t for t in subterms(atom) if (t.value if t.op is Op.OF else t.op) in (Op.SCORE, Op.MERIT))
+    guards = [
+        Term(Op.OF, Sort.TRUTH, t.args, Op.DEFINED)
+        if t.op is Op.OF
+        else Term(Op.DEFINED, Sort.TRUTH, t.args, t.value)
+        for t in scores
+    ]
     return connect(Op.AND, *guards, atom) if guards else atom
 
 
@@ -203,6 +219,15 @@ def _positive(term: Term) -> bool:
     return term.value > 0 if term.op is Op.CONST else term.sort in (Sort.POSITIVE, Sort.COUNT)
 
 
+def said_of(subject: Term, op: Op, sort: Sort, *args: Term) -> Term:
+    """An output, k, score, merit or definedness of a function or measure: a variable, or a literal."""
+    return (
+        Term(op, sort, args, subject.value)
+        if subject.op is Op.LITERAL
+        else Term(Op.OF, sort, (subject, *args), op)
+    )
+
+
 def subterms(term: Term) -> Iterator[Term]:
     """The term and all that it is made of, outermost first."""
     yield term
@@ -214,7 +239,7 @@ def free_variables(term: Term) -> set[Term]:
     if term.op is Op.VAR:
         return {term}
     inside = set().union(*map(free_variables, term.args[:1] if term.op is Op.NAMED else term.args))
-    return inside - set(term.value) if term.op in (Op.FORALL, Op.EXISTS) else inside
+    return inside - set(term.value) if term.op in BINDERS else inside
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
@@ -222,10 +247,15 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     if term.op is Op.VAR:
         return values.get(term, term)
     value = term.value
-    if term.op in (Op.FORALL, Op.EXISTS):
+    if term.op in BINDERS:
         value = tuple(Term(Op.VAR, old.sort, value=old.value) for old in term.value)
         values = {**values, **dict(zip(term.value, value))}
-    return Term(term.op, term.sort, tuple(substitute(arg, values) for arg in term.args), value)
+    args = tuple(substitute(arg, values) for arg in term.args)
+    return (
+        said_of(args[0], value, term.sort, *args[1:])
+        if term.op is Op.OF
+        else Term(term.op, term.sort, args, value)
+    )
 
 
 def structure(term: Term, bound: tuple[Term, ...] = ()) -> Hashable:
@@ -235,6 +265,6 @@ def structure(term: Term, bound: tuple[Term, ...] = ()) -> Hashable:
         return ("bound", depths[-1]) if depths else ("free", id(term))
     if term.op is Op.NAMED:
         return structure(term.args[0], bound)
-    if term.op in (Op.FORALL, Op.EXISTS):
+    if term.op in BINDERS:
         return term.op, tuple(v.sort for v in term.value), structure(term.args[0], bound + term.value)
     return term.op, term.sort, term.value, tuple(structure(arg, bound) for arg in term.args)

@@ -254,7 +254,7 @@ class Sampling:
                 return applied(lambda d, p: self.score(d, p)[1], args)
             case Op.MERIT:
                 return applied(self._merit, args)
-            case Op.LITERAL | Op.CASES | Op.DIV | Op.PAIR_SUM | Op.APPLY | Op.TEXT:
+            case Op.LITERAL | Op.CASES | Op.DIV | Op.APPLY | Op.SUM | Op.OF | Op.PAIR_SUM | Op.RANK:
                 raise only_for_proofs(term)
         assert_never(op)
 

@@ -9,9 +9,20 @@ from axiomatics.axioms import functions, measures
 from axiomatics.axioms.blocks import Block, block_of
 from axiomatics.axioms.evaluation import Values, assignments
 from axiomatics.axioms.language import DISTANCE, PARTITION, RENAMING, Axiom, Measure, forall, implies, renamed
-from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, structure, subterms
+from axiomatics.axioms.terms import (
+    BINDERS,
+    CONTINUOUS,
+    SUBJECTS,
+    Op,
+    Sort,
+    Term,
+    only_for_proofs,
+    structure,
+    subterms,
+)
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
+from axiomatics.core.kinds import Kind
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.graph import FALSE, Node
@@ -93,7 +104,12 @@ def require_matching_points(axiom: Axiom) -> None:
         )
 
     for term in subterms(axiom.formula):
-        scores = term.op in (Op.SCORE, Op.MERIT, Op.DEFINED)
+        # The shortcuts by symmetry, which serve measures, need a formula that cannot tell points apart.
+        ranks = term.op is Op.RANK and axiom.kind is not Kind.FUNCTION
+        renames_a_point = term.op is Op.RENAMED and term.sort is Sort.POINT
+        if ranks or renames_a_point or (term.op in BINDERS and any(x.sort in SUBJECTS for x in term.value)):
+            raise only_for_proofs(term)
+        scores = term.op in (Op.SCORE, Op.MERIT, Op.DEFINED, Op.PAIR_SUM)
         if scores and subset(term.args[0]) is not subset(term.args[1]):
             raise InputError(f"{axiom.name} scores a partition of other points than the distances': {term}")
         if term.op in (Op.AT, Op.TOGETHER, Op.RENAMED, Op.RESTRICTED) and subset(term.args[0]) is not None:

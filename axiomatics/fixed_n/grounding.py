@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, assert_never
 
-from axiomatics.axioms.evaluation import Values, assignments, whole
+from axiomatics.axioms.evaluation import Values, assignments, rank_of, whole
 from axiomatics.axioms.terms import CONTINUOUS, NUMBERS, Op, Sort, Term, only_for_proofs
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
@@ -192,6 +192,14 @@ class Grounder:
                 return _truth(i in subset)
             case Op.SIZE:
                 return _chosen(next(args), lambda p: graph.const(p.k))
+            case Op.PAIR_SUM:
+                d, choice = args
+                powers = {edge: graph.power(d[edge], term.value) for edge in edges(d.n)}
+                return _chosen(choice, lambda p: graph.add(*(x for e, x in powers.items() if p.together(*e))))
+            case Op.RANK if term.args[0].sort is Sort.PARTITION:
+                return _chosen(next(args), lambda p: graph.const(rank_of(self.n, p)))
+            case Op.RANK:
+                return graph.const(rank_of(self.n, *args))
             case Op.SCALED:
                 factor, d = args
                 return Lengths(d.n, d.nodes, factor if d.factor is ONE else graph.mul(factor, d.factor))
@@ -212,7 +220,7 @@ class Grounder:
             case Op.SCORE | Op.MERIT:
                 d, choice = args
                 return _chosen(choice, lambda p: self._score(d, p, op is Op.MERIT and self.direction < 0))
-            case Op.LITERAL | Op.CASES | Op.DIV | Op.PAIR_SUM | Op.APPLY | Op.TEXT:
+            case Op.LITERAL | Op.CASES | Op.DIV | Op.APPLY | Op.SUM | Op.OF:
                 raise only_for_proofs(term)
         assert_never(op)
 

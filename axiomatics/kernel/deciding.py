@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from axiomatics.axioms.terms import Op, Sort, Term, substitute
+from axiomatics.axioms.terms import Op, Sort, Term, expect, substitute
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.countermodels import Countermodel, NotReplayed, fill_in, replay
 from axiomatics.kernel.steps import Detail, Translation
@@ -65,6 +65,10 @@ class StepDecider:
             f"to {COUNTERMODEL_SIZES[-1]} points. Cite more facts, or fix n"
         )
         return Decision(Verdict.UNKNOWN, reason=reason)
+
+    def contradictory(self, formulas: Sequence[Term]) -> bool:
+        """Whether one question to the solver shows that they cannot all be true."""
+        return self._ask(formulas, expect(False, Sort.TRUTH), self.n, Detail.PLAIN)[0] == "unsat"
 
     def _by_rows(self, premises: Sequence[Term], claim: Term) -> tuple[str, ...]:
         """One unsatisfiable file for each row of the claim, given that row of each premise; or none."""

@@ -1,22 +1,19 @@
 """Terms that proofs need beyond those in which axioms are written."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from operator import index
 
-from axiomatics.axioms.language import Axiom, Function, Measure
-from axiomatics.axioms.spelling import title
-from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, connect, expect
-from axiomatics.core.candidates import Candidate
+from axiomatics.axioms.language import POINT, Axiom, Function, Measure
+from axiomatics.axioms.terms import NUMBERS, OF_A_SUBJECT, SUBJECTS, Op, Sort, Term, connect, expect, said_of
+from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 
 f, m = Function(), Measure()
 FALSE = Term(Op.CONST, Sort.TRUTH, value=False)
-
-_OF_A_SUBJECT = (Op.OUTPUT, Op.K, Op.SCORE, Op.MERIT, Op.DEFINED)
 
 
 def literal(value: object, sort: Sort | None = None) -> Term:
@@ -39,6 +36,8 @@ def term_of(value: object, sort: Sort) -> Term:
     """`value` as a term that a variable of this sort can stand for."""
     if sort in NUMBERS:
         return expect(value, *NUMBERS)
+    if sort in SUBJECTS and isinstance(value, Candidate | Function | Measure):
+        value = _subject(value)
     if sort is Sort.DISTANCE and isinstance(value, tuple | list):
         value = Distances(value)
     return expect(value if isinstance(value, Term) else literal(value, sort), sort)
@@ -72,6 +71,24 @@ def pair_sum(d: Term, p: Term, power: int = 1) -> Term:
     return Term(Op.PAIR_SUM, Sort.REAL, (expect(d, Sort.DISTANCE), expect(p, Sort.PARTITION)), power)
 
 
+def sum_over_points(summand: Callable[[Term], object]) -> Term:
+    i = Term(Op.VAR, POINT, value="i")
+    return Term(Op.SUM, Sort.REAL, (expect(summand(i), *NUMBERS),), (i,))
+
+
+def sum_over_pairs(summand: Callable[[Term, Term], object]) -> Term:
+    """Each pair of distinct points counts once, with the mean of summand(i, j) and summand(j, i)."""
+    i, j = Term(Op.VAR, POINT, value="i"), Term(Op.VAR, POINT, value="j")
+    return Term(Op.SUM, Sort.REAL, (expect(summand(i, j), *NUMBERS),), (i, j))
+
+
+def rank(*things: Term) -> Term:
+    """The place of a partition, a point or two points in a fixed order, by which ties are broken."""
+    if [expect(x, *Sort).sort for x in things] not in ([Sort.PARTITION], [POINT], [POINT, POINT]):
+        raise InputError("a rank is that of a partition, a point or two points")
+    return Term(Op.RANK, Sort.REAL, things)
+
+
 def same(x: Term, y: Term) -> Term:
     """Equality for every sort, distance functions included."""
     return x == y if x.sort in (*NUMBERS, Sort.TRUTH) else Term(Op.EQ, Sort.TRUTH, (x, expect(y, x.sort)))
@@ -94,24 +111,53 @@ class Symbol:
         return Term(Op.APPLY, self.sort, tuple(expect(arg, *Sort) for arg in args), self)
 
 
-def about(candidate: Candidate, term: Term) -> Term:
-    """The term with this candidate in the place of f or m."""
-    if term.op is Op.VAR:
-        return term
-    value = candidate if term.op in _OF_A_SUBJECT and term.value is None else term.value
-    return Term(term.op, term.sort, tuple(about(candidate, arg) for arg in term.args), value)
+Subject = Candidate | Function | Measure
+
+
+def _subject(subject: Subject) -> Term:
+    if isinstance(subject, Function | Measure):
+        return subject.term
+    if not isinstance(subject, Candidate):
+        raise InputError(f"expected a clustering function or a measure, but found {subject!r}")
+    return Term(Op.LITERAL, _sort_of(subject.kind), value=subject)
+
+
+def _sort_of(kind: Kind) -> Sort:
+    if kind not in (Kind.FUNCTION, Kind.MEASURE):
+        raise InputError(
+            f"a proof is about clustering functions and quality measures, and not about a {kind}"
+        )
+    return Sort.FUNCTION if kind is Kind.FUNCTION else Sort.MEASURE
+
+
+def about(candidate: Subject, term: Term) -> Term:
+    """The term with this candidate, or this variable, in the place of f or m."""
+    subject = _subject(candidate)
+
+    def said(term: Term) -> Term:
+        if term.op is Op.VAR:
+            return term
+        args = tuple(map(said, term.args))
+        if term.op is Op.LITERAL and term.sort is subject.sort and term.value is None:
+            return subject
+        of_its_kind = (term.op in (Op.OUTPUT, Op.K)) == (subject.sort is Sort.FUNCTION)
+        if term.op in OF_A_SUBJECT and term.value is None and of_its_kind:
+            return said_of(subject, term.op, term.sort, *args)
+        return Term(term.op, term.sort, args, term.value)
+
+    return said(term)
 
 
 def stated(axiom: Axiom) -> Term:
     """The axiom's own formula, printed by its name."""
-    return Term(Op.NAMED, Sort.TRUTH, (axiom.formula,), axiom.name)
+    return Term(Op.NAMED, Sort.TRUTH, (axiom.formula, Term(Op.LITERAL, _sort_of(axiom.kind))), axiom)
 
 
-def satisfies(candidate: Candidate, *axioms: Axiom) -> Term:
-    """The axioms' own formulas, said of this candidate."""
-    shown = Term(Op.TEXT, Sort.TRUTH, value=title(candidate))
+def satisfies(candidate: Subject, *axioms: Axiom) -> Term:
+    """The axioms' own formulas, said of this candidate or this variable."""
+    subject = _subject(candidate)
     for axiom in axioms:
-        if axiom.kind is not candidate.kind:
-            raise InputError(f"{axiom.name} is an axiom for {axiom.kind}s, and {candidate.name} is not one")
-    parts = [Term(Op.NAMED, Sort.TRUTH, (about(candidate, a.formula), shown), a.name) for a in axioms]
+        if _sort_of(axiom.kind) is not subject.sort:
+            raise InputError(f"{axiom.name} is an axiom for {axiom.kind}s, and {subject} is not one")
+    parts = [about(candidate, stated(axiom)) for axiom in axioms]
     return parts[0] if len(parts) == 1 else all_of(parts)

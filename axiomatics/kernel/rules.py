@@ -7,20 +7,22 @@ The rules are those of Hilbert's epsilon calculus. `instantiation` and `choice` 
 its instances, and `follows` leaves what remains to a solver. No rule substitutes for a free variable or
 generalises over one, so a name made by `choice` can stand for one fixed object for ever, and needs no side
 conditions. To prove "for all x", name a would-be counterexample with `choice` and prove the formula of it.
+The remaining rules state facts of finite mathematics, whose formulas are in `principles.py`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
-from itertools import combinations, permutations
+from enum import StrEnum, auto
+from itertools import combinations, count, permutations
 from typing import Any, NoReturn, final
 from weakref import WeakKeyDictionary
 
-from axiomatics.axioms.language import Axiom, all_pairs, exists, forall, implies, together
+from axiomatics.axioms.language import Axiom, implies
 from axiomatics.axioms.registry import BUILT_IN
-from axiomatics.axioms.spelling import written
+from axiomatics.axioms.spelling import Notation, written
 from axiomatics.axioms.terms import (
     NUMBERS,
+    SUBJECTS,
     Op,
     Sort,
     Term,
@@ -34,7 +36,9 @@ from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import partitions
 from axiomatics.core.verdicts import Verdict
+from axiomatics.kernel import principles
 from axiomatics.kernel.deciding import Decision, StepDecider
+from axiomatics.kernel.principles import Abstraction, Counting
 from axiomatics.kernel.proof_terms import FALSE, all_of, same, stated, term_of
 from axiomatics.solvers.backends import Solver
 
@@ -63,6 +67,7 @@ class Source(StrEnum):
 
     AXIOM = "axiom"
     HYPOTHESIS = "hypothesis"
+    SUPPOSITION = "supposition"
     FINITENESS = "finiteness"
     SYMPY = "sympy"
     CHECK = "check"
@@ -74,13 +79,62 @@ class Assumption:
     """Told apart by identity: two with one name may differ, so neither stands in for the other."""
 
     source: Source
-    text: str
+    #: An axiom's name, or what the formula says in words.
+    label: str
     formula: Term | None = None
 
+    def shown(self, notation: Notation) -> str:
+        """Only a built-in axiom, and a fact whose words were made with its formula, go without it."""
+        formula = self.formula
+        if self.source is Source.AXIOM and formula is not None:
+            own = formula.value in BUILT_IN[formula.value.kind].values()
+            return self.label if own else f"{self.label}: {notation.explained(formula.args[0])}"
+        if self.source in _GIVEN and formula is not None:
+            return (
+                f"{self.source}: {f'{self.label}, that is, ' * bool(self.label)}{notation.explained(formula)}"
+            )
+        return f"{self.source}: {self.label}"
+
+    @property
+    def text(self) -> str:
+        return str(self).removeprefix(f"{self.source}: ")
+
     def __str__(self) -> str:
-        return self.text if self.source is Source.AXIOM else f"{self.source}: {self.text}"
+        return self.shown(Notation())
 
 
+class Rule(StrEnum):
+    """The methods of Kernel that make a theorem."""
+
+    ASSUME = auto()
+    OUTSIDE = auto()
+    DISCHARGE = auto()
+    DETACH = auto()
+    INSTANTIATION = auto()
+    CHOICE = auto()
+    FOLLOWS = auto()
+    DISTANCE_DEFINITION = auto()
+    PARTITION_DEFINITION = auto()
+    FUNCTION_DEFINITION = auto()
+    MEASURE_DEFINITION = auto()
+    CASE_SPLIT = auto()
+    FINITENESS = auto()
+    SUMMATION = auto()
+    MINIMUM = auto()
+    TIE_ORDER = auto()
+    COUNTING = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    """The last step of a proof: the rule, the theorems that it was given, and its other arguments."""
+
+    rule: Rule
+    premises: tuple["Theorem", ...]
+    arguments: tuple[Any, ...]
+
+
+_GIVEN = (Source.AXIOM, Source.HYPOTHESIS, Source.SUPPOSITION)
 _FINITE = Assumption(Source.FINITENESS, "the set of points is finite")
 
 
@@ -108,6 +162,10 @@ class Theorem:
     def setting(self) -> Setting:
         return _content(self).setting
 
+    @property
+    def derivation(self) -> Derivation:
+        return _content(self).derivation
+
     def __repr__(self) -> str:
         return f"{'; '.join(map(str, self.assumes))} ⊢ {written(self.formula)}".lstrip()
 
@@ -117,16 +175,33 @@ class _Content:
     formula: Term
     assumes: tuple[Assumption, ...]
     setting: Setting
+    derivation: Derivation
+    #: Theorems are numbered as they are made.
+    number: int
 
 
+_NUMBERS = count()
 _PROVED: WeakKeyDictionary[Theorem, _Content] = WeakKeyDictionary()
 
 
-def _theorem(setting: Setting, formula: Term, assumes: Iterable[Assumption] = ()) -> Theorem:
+def _theorem(
+    setting: Setting, formula: Term, rule: Rule, *arguments: object,
+    premises: Sequence[Theorem] = (), assumes: Iterable[Assumption] = (),
+) -> Theorem:  # fmt: skip
     """Not a method, so that a script which holds a Kernel holds the rules and nothing else."""
-    theorem = object.__new__(Theorem)
-    _PROVED[theorem] = _Content(formula, tuple(assumes), setting)
+    theorem, derivation = object.__new__(Theorem), Derivation(rule, tuple(premises), arguments)
+    _PROVED[theorem] = _Content(formula, tuple(assumes), setting, derivation, next(_NUMBERS))
     return theorem
+
+
+def walk(theorem: Theorem) -> list[Theorem]:
+    """The theorem and all that it was derived from, in the order in which they were proved."""
+    found, waiting = {theorem}, [theorem]
+    while waiting:
+        new = set(_content(waiting.pop()).derivation.premises) - found
+        found |= new
+        waiting += new
+    return sorted(found, key=lambda step: _content(step).number)
 
 
 def _content(theorem: object) -> _Content:
@@ -156,16 +231,14 @@ class Kernel:
     #: The SMT-LIB text of each step that the solver found unsatisfiable, in order.
     scripts: list[str] = field(default_factory=list)
 
-    def assume(self, what: Axiom | Term, text: str = "") -> Theorem:
-        """A ⊢ A, for an axiom or any other hypothesis."""
+    def assume(self, what: Axiom | Term, text: str = "", for_now: bool = False) -> Theorem:
+        """A ⊢ A, for an axiom or any other hypothesis. One that is only `for_now` is to be discharged."""
         if isinstance(what, Axiom):
-            formula, source, text = stated(what), Source.AXIOM, what.name
-            if what not in BUILT_IN[what.kind].values():  # Its name alone could mislead.
-                text += f": {written(what.formula)}"
+            assumption = Assumption(Source.AXIOM, what.name, formula := stated(what))
         else:
-            formula, source = expect(what, Sort.TRUTH), Source.HYPOTHESIS
-            text = f"{text}, that is, {written(formula)}" if text else written(formula)
-        return _theorem(self.setting, formula, [Assumption(source, text, formula)])
+            source = Source.SUPPOSITION if for_now else Source.HYPOTHESIS
+            assumption = Assumption(source, text, formula := expect(what, Sort.TRUTH))
+        return _theorem(self.setting, formula, Rule.ASSUME, what, text, for_now, assumes=[assumption])
 
     def outside(self, source: Source, text: str, formula: Term) -> Theorem:
         """A fact that sympy, `check` or a replay established. It stays among the assumptions for good."""
@@ -173,24 +246,28 @@ class Kernel:
             raise InputError(f"a fact from outside comes from sympy, check or replay, not from {source}")
         if free_variables(expect(formula, Sort.TRUTH)):
             raise InputError(f"a fact from outside has no free variable, but {written(formula)} has")
-        return _theorem(self.setting, formula, [Assumption(Source(source), text, formula)])
+        assumption = Assumption(Source(source), text, formula)
+        return _theorem(self.setting, formula, Rule.OUTSIDE, source, text, formula, assumes=[assumption])
 
     def discharge(self, hypothesis: Theorem, theorem: Theorem) -> Theorem:
         """From A ⊢ A and A ⊢ B, infer ⊢ A → B."""
         own = self._assumptions([hypothesis])
         if len(own) != 1 or own[0].formula is not hypothesis.formula:
             raise InputError("only what was assumed can be discharged")
-        if own[0].source not in (Source.AXIOM, Source.HYPOTHESIS):
+        if own[0].source not in _GIVEN:
             raise InputError("a fact from outside cannot be discharged")
         rest = [other for other in self._assumptions([theorem]) if other is not own[0]]
-        return _theorem(self.setting, implies(hypothesis.formula, theorem.formula), rest)
+        whole = implies(hypothesis.formula, theorem.formula)
+        return _theorem(self.setting, whole, Rule.DISCHARGE, premises=(hypothesis, theorem), assumes=rest)
 
     def detach(self, implication: Theorem, premise: Theorem) -> Theorem:
         """From A → B and A, infer B."""
         assumes, whole = self._assumptions([implication, premise]), implication.formula
         if whole.op is not Op.IMPLIES or structure(whole.args[0]) != structure(premise.formula):
             raise InputError(f"{written(premise.formula)} is not the premise of {written(whole)}")
-        return _theorem(self.setting, whole.args[1], assumes)
+        return _theorem(
+            self.setting, whole.args[1], Rule.DETACH, premises=(implication, premise), assumes=assumes
+        )
 
     def instantiation(self, quantified: Term, values: Sequence[object]) -> Theorem:
         """⊢ (∀x: A(x)) → A(t), or ⊢ A(t) → ∃x: A(x); provided that t is of x's kind."""
@@ -199,8 +276,10 @@ class Kernel:
         body = substitute(quantified.args[0], dict(zip(quantified.value, terms)))
         guards = [g for x, term in zip(quantified.value, terms) for g in self._guards(term, x.sort)]
         if quantified.op is Op.EXISTS:
-            return _theorem(self.setting, implies(all_of([*guards, body]) if guards else body, quantified))
-        return _theorem(self.setting, implies(quantified, implies(all_of(guards), body) if guards else body))
+            tie = implies(all_of([*guards, body]) if guards else body, quantified)
+        else:
+            tie = implies(quantified, implies(all_of(guards), body) if guards else body)
+        return _theorem(self.setting, tie, Rule.INSTANTIATION, quantified, tuple(terms))
 
     def choice(self, quantified: Term, names: Sequence[str]) -> tuple[tuple[Term, ...], Theorem]:
         """Fresh names c, with ⊢ (∃x: A(x)) → A(c), or ⊢ A(c) → ∀x: A(x)."""
@@ -208,42 +287,59 @@ class Kernel:
         fresh = tuple(Term(Op.VAR, old.sort, value=str(name)) for old, name in zip(quantified.value, names))
         body = substitute(quantified.args[0], dict(zip(quantified.value, fresh)))
         sides = (quantified, body) if quantified.op is Op.EXISTS else (body, quantified)
-        return fresh, _theorem(self.setting, implies(*sides))
+        return fresh, _theorem(self.setting, implies(*sides), Rule.CHOICE, quantified, fresh)
 
     def distance_definition(self, entry: Callable[[Term, Term], object]) -> Theorem:
         """⊢ if `entry` is a distance function of the domain, some distance function has these entries."""
-        at = _two_place(entry, *NUMBERS)
-        valid = all_pairs(lambda i, j: (at(i, j) > 0) & (at(i, j) == at(j, i)))
-
-        def triangle(i: Term, j: Term, k: Term) -> Term:
-            return implies((i != j) & (j != k) & (i != k), at(i, k) <= at(i, j) + at(j, k))
-
-        if self.setting.domain is Domain.METRIC:
-            valid &= forall(POINT, POINT, POINT, triangle)
-        there_is = exists(Sort.DISTANCE, lambda d: all_pairs(lambda i, j: d[i, j] == at(i, j)))
-        return _theorem(self.setting, implies(valid, there_is))
+        at = Abstraction.of(entry, NUMBERS, i=POINT, j=POINT)
+        formula = principles.distance_exists(at, self.setting.domain is Domain.METRIC)
+        return _theorem(self.setting, formula, Rule.DISTANCE_DEFINITION, at)
 
     def partition_definition(self, related: Callable[[Term, Term], object]) -> Theorem:
         """⊢ if `related` is an equivalence relation, it is "together" for some partition."""
-        at = _two_place(related, Sort.TRUTH)
-        valid = (
-            forall(POINT, lambda i: at(i, i))
-            & forall(POINT, POINT, lambda i, j: implies(at(i, j), at(j, i)))
-            & forall(POINT, POINT, POINT, lambda i, j, k: implies(at(i, j) & at(j, k), at(i, k)))
+        at = Abstraction.of(related, [Sort.TRUTH], i=POINT, j=POINT)
+        return _theorem(self.setting, principles.partition_exists(at), Rule.PARTITION_DEFINITION, at)
+
+    def function_definition(self, fits: Callable[[Term, Term], object]) -> Theorem:
+        """⊢ if some partition p fits each d, there is a function whose output always fits."""
+        at = Abstraction.of(fits, [Sort.TRUTH], d=Sort.DISTANCE, p=Sort.PARTITION)
+        return _theorem(self.setting, principles.function_exists(at), Rule.FUNCTION_DEFINITION, at)
+
+    def measure_definition(self, fits: Callable[[Term, Term, Term], object], higher: bool) -> Theorem:
+        """⊢ if some number x fits each d and non-trivial p, there is a measure whose score always fits."""
+        at = Abstraction.of(fits, [Sort.TRUTH], d=Sort.DISTANCE, p=Sort.PARTITION, x=Sort.REAL)
+        return _theorem(
+            self.setting, principles.measure_exists(at, higher), Rule.MEASURE_DEFINITION, at, higher
         )
-        there_is = exists(Sort.PARTITION, lambda p: all_pairs(lambda i, j: together(p, i, j) == at(i, j)))
-        return _theorem(self.setting, implies(valid, there_is))
 
     def finiteness(self) -> Theorem:
         """The points are finitely many ⊢ each distance function lies between two positive bounds."""
+        return _theorem(self.setting, principles.distances_are_bounded(), Rule.FINITENESS, assumes=[_FINITE])
 
-        def bounded(d: Term) -> Term:
-            def between(low: Term, high: Term) -> Term:
-                return (low < high) & all_pairs(lambda i, j: (low <= d[i, j]) & (d[i, j] <= high))
+    def summation(self, total: Term) -> Theorem:
+        """Finitely many ⊢ a combination of sums that has no negative term is at least 0, and each term."""
+        formula = principles.sum_is_monotone(expect(total, Sort.REAL))
+        return _theorem(self.setting, formula, Rule.SUMMATION, total, assumes=[_FINITE])
 
-            return exists(Sort.POSITIVE, Sort.POSITIVE, between)
+    def minimum(self, family: Term, *keys: Callable[..., object]) -> Theorem:
+        """Finitely many ⊢ if ∃x: A(x), then some such x is least by the keys. Later keys break ties."""
+        family = _opened(family)
+        sorts = {f"x{place}": x.sort for place, x in enumerate(family.value)}
+        if not (by := [Abstraction.of(key, NUMBERS, **sorts) for key in keys]):
+            raise InputError("say by what the member is to be least, as in lambda p: size(p)")
+        formula = principles.least_is_attained(family, by)
+        return _theorem(self.setting, formula, Rule.MINIMUM, family, *by, assumes=[_FINITE])
 
-        return _theorem(self.setting, forall(Sort.DISTANCE, bounded), [_FINITE])
+    def tie_order(self, *sorts: Sort) -> Theorem:
+        """Finitely many ⊢ no two partitions, points or ordered pairs of points have the same rank."""
+        return _theorem(
+            self.setting, principles.ranks_differ(sorts), Rule.TIE_ORDER, *sorts, assumes=[_FINITE]
+        )
+
+    def counting(self, law: Counting) -> Theorem:
+        """Finitely many ⊢ a law of the number of clusters, such as that a proper refinement has more."""
+        formula = principles.counting_law(Counting(law))
+        return _theorem(self.setting, formula, Rule.COUNTING, law, assumes=[_FINITE])
 
     def case_split(self, term: Term) -> Theorem:
         """⊢ the term is one of the points, counts, partitions, renamings or subsets that there are at n."""
@@ -261,26 +357,29 @@ class Kernel:
             raise InputError(f"a {sort.value} has infinitely many values, so there is no case split on it")
         one_of = connect(Op.OR, *(same(term, term_of(value, sort)) for value in values[sort]))
         guards = self._guards(term, sort)
-        return _theorem(self.setting, implies(all_of(guards), one_of) if guards else one_of)
+        return _theorem(
+            self.setting, implies(all_of(guards), one_of) if guards else one_of, Rule.CASE_SPLIT, term
+        )
 
     def follows(self, claim: Term, premises: Sequence[Theorem] = (), *, any_n: bool = False) -> Theorem:
         """The claim, if the solver finds the premises and its negation unsatisfiable.
 
         With `any_n` the solver is not told the number of points: what follows for any follows for n.
         """
+        premises = tuple(premises)
         claim, assumes = expect(claim, Sort.TRUTH), self._assumptions(premises)
         n, metric = None if any_n else self.setting.n, self.setting.domain is Domain.METRIC
-        decider = StepDecider(n, metric, self.solver, self.seconds, written)
+        decider = StepDecider(n, metric, self.solver, self.seconds, Notation())
         decision = decider.decide([premise.formula for premise in premises], claim)
         if decision.verdict is not Verdict.PROVED:
             raise StepFailed(claim, decision)
         self.scripts.extend(decision.scripts)
-        return _theorem(self.setting, claim, assumes)
+        return _theorem(self.setting, claim, Rule.FOLLOWS, claim, any_n, premises=premises, assumes=assumes)
 
     def _guards(self, term: Term, sort: Sort) -> list[Term]:
         """What must hold for the term to be something that a variable of this sort ranges over."""
         n = self.setting.n
-        if (term.op is Op.VAR and term.sort is sort) or sort is Sort.REAL:
+        if (term.op is Op.VAR and term.sort is sort) or sort in (Sort.REAL, *SUBJECTS):
             return []
         if sort is Sort.POSITIVE:
             return [] if term.op is Op.CONST and term.value > 0 else [Term(Op.LT, Sort.TRUTH, (_ZERO, term))]
@@ -289,7 +388,7 @@ class Kernel:
             return [connect(Op.OR, FALSE, *(Term(Op.EQ, Sort.TRUTH, (term, k)) for k in counts))]
         if term.op is Op.SCALED:
             return self._guards(term.args[0], Sort.POSITIVE) + self._guards(term.args[1], sort)
-        if term.op in (Op.OUTPUT, Op.RENAMED):
+        if term.op in (Op.OUTPUT, Op.OF, Op.RENAMED):
             return [g for arg in term.args if arg.sort not in NUMBERS for g in self._guards(arg, arg.sort)]
         if (
             term.op is Op.LITERAL
@@ -320,17 +419,11 @@ class Kernel:
 _ZERO = expect(0, Sort.REAL)
 
 
-def _opened(formula: Term, count: int) -> Term:
+def _opened(formula: Term, count: int | None = None) -> Term:
     """The quantified formula behind any names, if it binds this many variables."""
     while expect(formula, Sort.TRUTH).op is Op.NAMED:
         formula = formula.args[0]
-    if formula.op not in (Op.FORALL, Op.EXISTS) or len(formula.value) != count:
-        raise InputError(f"{written(formula)} does not begin with a quantifier over {count} variable(s)")
+    if formula.op not in (Op.FORALL, Op.EXISTS) or count not in (None, len(formula.value)):
+        over = "" if count is None else f" over {count} variable(s)"
+        raise InputError(f"{written(formula)} does not begin with a quantifier{over}")
     return formula
-
-
-def _two_place(write: Callable[[Term, Term], object], *sorts: Sort) -> Callable[[Term, Term], Term]:
-    """`write` is called once, so that it cannot define one thing and have another checked."""
-    i, j = Term(Op.VAR, POINT, value="i"), Term(Op.VAR, POINT, value="j")
-    body = expect(write(i, j), *sorts)
-    return lambda x, y: substitute(body, {i: x, j: y})

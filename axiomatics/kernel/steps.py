@@ -10,11 +10,12 @@ rules tie to its instances.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import assert_never
 
-from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, expect
+from axiomatics.axioms.terms import BINDERS, NUMBERS, SUBJECTS, Op, Sort, Term, expect
 from axiomatics.core.errors import InputError
 from axiomatics.kernel.points import Point, Sign, StepPoints
 from axiomatics.kernel.tables import (
@@ -92,6 +93,8 @@ class Translation:
                     counts = (equal(name, number(k + 1)) for k in range(self.n or 0))
                     self.signature.state(either(counts) if self.n else f"(>= {name} 1.0)")
                 return name
+            case Op.LITERAL if term.sort in SUBJECTS:
+                return self._subject(term.sort, term.value)[0]
             case Op.LITERAL:
                 points, everyone = set(term.value), set(range(self.n or 0))
                 fits = points == everyone if term.sort is Sort.RENAMING else points <= everyone
@@ -126,19 +129,17 @@ class Translation:
                 return self._member(self.point(args[0], scope), args[1], scope)
             case Op.SIZE | Op.PAIR_SUM:
                 return self._summed(term, [self.table(arg, scope) for arg in args])
-            case Op.K:
-                return self._note(self.signature.call(("k", term.value), "k", "Real"), term)
-            case Op.SCORE:
-                return self._measured("m", term, scope, "Real")
-            case Op.MERIT:
-                score = self._measured("m", Term(Op.SCORE, Sort.REAL, args, term.value), scope, "Real")
-                higher = self.signature.call(("higher", term.value), "higher_is_better", "Bool")
-                return f"(ite {higher} {score} (- {score}))"
-            case Op.DEFINED:
-                trivial = is_trivial(self.points, self.table(args[1], scope), -sign)
-                return both((self._measured("defined", term, scope, "Bool"), negation(trivial)))
-            case Op.TEXT:
-                raise Unreadable("a text has no meaning")
+            case Op.K | Op.SCORE | Op.MERIT | Op.DEFINED | Op.OF:
+                return (
+                    self.table(term, scope).name
+                    if term.sort is Sort.PARTITION
+                    else self._of(term, scope, sign)
+                )
+            case Op.RANK:
+                ranked = ((self.name(arg, scope), sort_name(arg.sort)) for arg in args)
+                return self._note(self.signature.call("rank", "rank", "Real", *ranked), term)
+            case Op.SUM:
+                return self._sum(term, scope)
         assert_never(op)
 
     def point(self, term: Term, scope: Scope) -> Point:
@@ -148,6 +149,13 @@ class Translation:
             return self.points.unknown(self._unknown(term, scope))
         if term.sort is Sort.POINT and term.op is Op.LITERAL and term.value in range(self.n or 0):
             return int(term.value)
+        if term.sort is Sort.POINT and term.op is Op.RENAMED:
+            old, by = self.points.spelled(self.point(term.args[0], scope)), term.args[1]
+            new = self.signature.call(
+                "new", "new", "Point", (self.name(by, scope), "Renaming"), (old, "Point")
+            )
+            self.signature.state(equal(self.points.spelled(self._former(self.points.unknown(new), by)), old))
+            return new
         raise Unreadable(f"{term.value} is not a point {self._here}")
 
     def table(self, term: Term, scope: Scope) -> PairTable:
@@ -171,10 +179,11 @@ class Translation:
                 if sort is Sort.DISTANCE:
                     return unknown_distances(self.points, name)
                 return unknown_partition(self.points, name, self.n)
-            case Op.OUTPUT if sort is Sort.PARTITION:
-                d = self.table(args[0], scope)
-                k = self.real(args[1] if args[1:] else Term(Op.K, Sort.REAL, value=term.value), scope)
-                name = call(("f", term.value), "f", "Partition", (d.name, "Distance"), (k, "Real"))
+            case Op.OUTPUT | Op.OF if sort is Sort.PARTITION:
+                _, whose, given = self._whose(term, scope)
+                d = self.table(given[0], scope)
+                k = self.real(given[1], scope) if given[1:] else call("k", "k", "Real", whose)
+                name = call("output", "output", "Partition", whose, (d.name, "Distance"), (k, "Real"))
                 return unknown_partition(self.points, self._note(name, term), d.size)
             case Op.LITERAL if term.value.n == self.n:
                 return given_table(self.points, self._literal(term), term.value)
@@ -224,14 +233,44 @@ class Translation:
             raise Unreadable("the points of a restriction are numbered afresh, so it has no entry at a point")
         return table.entry(self.point(args[1], scope), self.point(args[2], scope))
 
-    def _measured(self, what: str, term: Term, scope: Scope, sort: str) -> str:
-        d, p = (self.table(arg, scope) for arg in term.args)
+    def _subject(self, sort: Sort, candidate: object) -> tuple[str, str]:
+        hint = "f" if sort is Sort.FUNCTION else "m"
+        return self.signature.call(("subject", candidate), hint, sort_name(sort)), sort_name(sort)
+
+    def _whose(self, term: Term, scope: Scope) -> tuple[Op, tuple[str, str], Sequence[Term]]:
+        """What is asked of a function or measure, of which one, and on what."""
+        if term.op is Op.OF:
+            return term.value, (self.name(term.args[0], scope), sort_name(term.args[0].sort)), term.args[1:]
+        sort = Sort.FUNCTION if term.op in (Op.OUTPUT, Op.K) else Sort.MEASURE
+        return term.op, self._subject(sort, term.value), term.args
+
+    def _of(self, term: Term, scope: Scope, sign: Sign) -> str:
+        """A function's k, or a measure's score, merit or definedness."""
+        (op, whose, args), call = self._whose(term, scope), self.signature.call
+        if op is Op.K:
+            return call("k", "k", "Real", whose)
+        d, p = (self.table(arg, scope) for arg in args)
         if d.size != p.size:
             raise Unreadable("a score needs distances and a partition of the same points")
-        name = self.signature.call(
-            (what, term.value), what, sort, (d.name, "Distance"), (p.name, "Partition")
-        )
-        return self._note(name, term)
+        given = whose, (d.name, "Distance"), (p.name, "Partition")
+        if op is Op.DEFINED:
+            defined = self._note(call("defined", "defined", "Bool", *given), term)
+            return both((defined, negation(is_trivial(self.points, p, -sign))))
+        plain = replace(term, value=Op.SCORE) if term.op is Op.OF else replace(term, op=Op.SCORE)
+        score = self._note(call("score", "score", "Real", *given), plain)
+        if op is Op.SCORE:
+            return score
+        return f"(ite {call('higher', 'higher_is_better', 'Bool', whose)} {score} (- {score}))"
+
+    def _sum(self, term: Term, scope: Scope) -> str:
+        """With n open, all that is known is that the same summand gives the same sum."""
+        if self.n is None:
+            holes: list[tuple[str, str]] = []
+            shape = Op.SUM, len(term.value), self._shape(term.args[0], term.value, scope, holes)
+            return self.signature.call(shape, "sum", "Real", *holes)
+        places = permutations(range(self.n), len(term.value))
+        total = plus(self.real(term.args[0], {**scope, **dict(zip(term.value, x))}) for x in places)
+        return total if len(term.value) == 1 else f"(* 0.5 {total})"
 
     def _summed(self, term: Term, tables: Sequence[PairTable]) -> str:
         """The number of clusters or a sum of pairs. With n open, only its sign is known."""
@@ -313,7 +352,7 @@ class Translation:
         if term.op is Op.NAMED:
             return self._shape(term.args[0], bound, scope, holes)
         value = term.value
-        if term.op in (Op.FORALL, Op.EXISTS):
+        if term.op in BINDERS:
             bound, value = bound + value, tuple(variable.sort for variable in value)
         return term.op, value, tuple(self._shape(arg, bound, scope, holes) for arg in term.args)
 

@@ -1,47 +1,62 @@
 """Facts from `check` and from replays: each is established here, and turned into a formula."""
 
+from dataclasses import replace
 from typing import Any, NoReturn
 
-from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.spelling import title
+from axiomatics.axioms.blocks import block_of
+from axiomatics.axioms.language import DISTANCE, PARTITION, REAL, Axiom, exists
+from axiomatics.axioms.spelling import Notation, title
 from axiomatics.axioms.terms import Op, Sort, Term
 from axiomatics.core.candidates import Candidate, Kind
-from axiomatics.core.distances import Distances
+from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.deciding import Decision
 from axiomatics.kernel.proof_terms import about, f, literal, m, satisfies, term_of
-from axiomatics.kernel.rules import Setting, StepFailed
+from axiomatics.kernel.rules import Kernel, Source, StepFailed, Theorem
 
 
 def _fail(claim: Term, verdict: Verdict, reason: str) -> NoReturn:
     raise StepFailed(claim, Decision(verdict, reason=reason))
 
 
-def checked(
-    candidate: Candidate, axiom: Axiom, holds: bool, setting: Setting, seconds: float
-) -> tuple[Term, str]:
-    """That the candidate does or does not satisfy the axiom, as a formula and in words, if `check` agrees."""
-    import axiomatics
+def _name(candidate: Candidate, notation: Notation) -> str:
+    """Other code that has the name of a catalogue entry must not read as that entry."""
+    from axiomatics.catalog import CATALOG
 
+    entry = CATALOG.get(candidate.name)
+    if entry is not None and entry.function is not candidate.function:
+        notation.name(replace(entry, chosen=candidate.chosen) if candidate.chosen else entry)
+    return notation.name(candidate)
+
+
+def checked(
+    kernel: Kernel, candidate: Candidate, axiom: Axiom, holds: bool, notation: Notation
+) -> tuple[Theorem, list[str]]:
+    """That the candidate does or does not satisfy the axiom, if `check` agrees, and the notes of `check`."""
+    from axiomatics.checking.api import check
+
+    setting, name, k = kernel.setting, _name(candidate, notation), candidate.parameters.get("k", 2)
     if setting.n is None:
         raise InputError("`check` works at one n at a time: give the theorem an n, as in n=range(3, 6)")
-    if axiom.varies_k and not isinstance(candidate.parameters.get("k", 2), int):
+    if axiom.varies_k and not isinstance(k, int):
         # The kernel reads f(d) as f(d, k=f.k), which holds only if the candidate's own k is a number.
-        raise InputError(f"{axiom.name} varies k, so give {title(candidate)} a whole number as its k")
+        raise InputError(f"{axiom.name} varies k, so give {name} a whole number as its k")
     claim = satisfies(candidate, axiom) if holds else ~satisfies(candidate, axiom)
-    (result,) = axiomatics.check(
-        candidate, axioms=[axiom.as_written()], n=setting.n, domain=setting.domain, timeout=seconds, jobs=1
+    (result,) = check(
+        candidate, [axiom.as_written()], setting.n, domain=setting.domain, timeout=kernel.seconds, jobs=1
     )
     proved = result.verdict is Verdict.PROVED or result.vacuous
     if not proved and result.verdict is not Verdict.REFUTED:
         verdict = Verdict.ERROR if result.verdict is Verdict.ERROR else Verdict.UNKNOWN
         _fail(claim, verdict, f"check says {result.verdict}: {result.reason}")
     if holds != proved:
-        _fail(claim, Verdict.REFUTED, f"check says {result.verdict}{_witness(result)}")
-    return claim, f"{title(candidate)} {'satisfies' if holds else 'fails'} {axiom.name}"
+        reason = " ".join([f"check says {result.verdict}{_witness(result)}.", *result.notes])
+        _fail(claim, Verdict.REFUTED, reason)
+    text = f"{name} {'satisfies' if holds else 'fails'} {notation.name(axiom)}"
+    return kernel.outside(Source.CHECK, text, claim), [f"{text}: {note}" for note in result.notes]
 
 
 def _witness(result: Result) -> str:
@@ -50,26 +65,46 @@ def _witness(result: Result) -> str:
     return f", with {'; '.join(shown)}" if shown else ""
 
 
-def _exactly(candidate: Candidate, d: Distances, partition: Partition | None) -> Any:
-    """The output or score. One that was rounded, or may differ next time, is no fact."""
+def _exactly(candidate: Candidate, d: Distances, partition: Partition | None) -> tuple[Any, list[str]]:
+    """The output or score, if it passes the replay of `check` and the untouched function gives it too."""
     from axiomatics.replay.runner import Call, CandidateRunner, Crash, Unsure
+    from axiomatics.replay.trials import Trial, agree
 
-    runner = CandidateRunner(candidate)
+    runner, call, name = CandidateRunner(candidate), Call(d, partition), title(candidate)
     try:
-        outcome = runner.outcome(Call(d, partition))
+        outcome, real = runner.outcome(call), runner.on_floats(call)
+        if partition is None:
+            gives, values = exists(DISTANCE, PARTITION, lambda d, p: f(d) == p), [d, outcome]
+        elif outcome is None:
+            gives, values = exists(DISTANCE, PARTITION, lambda d, p: ~m.defined(d, p)), [d, partition]
+        else:
+            gives, values = (
+                exists(DISTANCE, PARTITION, REAL, lambda d, p, x: m(d, p) == x),
+                [d, partition, outcome],
+            )
+        replays = Trial(runner, block_of(gives), d.n, Domain.POSITIVE).replays(dict(zip(gives.value, values)))
     except Crash as crash:
-        raise InputError(f"on {d}, {title(candidate)} {crash}") from None
+        raise InputError(f"on {d}, {name} {crash}") from None
     except Unsure:
-        raise InputError(f"{title(candidate)} takes only floats, and {d} is not exact in them") from None
+        raise InputError(f"rounding may decide what {name} gives on {d}, so a replay shows nothing") from None
     if runner.erratic:
-        raise InputError(f"{title(candidate)} is random or keeps state, so a replay of it shows nothing")
+        raise InputError(f"{name} is random or keeps state, so a replay of it shows nothing")
+    if not agree(outcome, real):
+        raise InputError(
+            f"on {d}, {name} gives {real} as it is written and {outcome} in exact arithmetic, "
+            "so a replay shows nothing. Try distances without ties."
+        )
     if runner.inexact and partition is not None:
-        raise InputError(f"{title(candidate)} rounds its score, so the exact value is not known. Use fails.")
-    return outcome
+        raise InputError(f"{name} rounds its score, so the exact value is not known. Use fails.")
+    if not replays:
+        raise InputError(f"what {name} gives on {d} may be an effect of rounding, so a replay shows nothing")
+    return outcome, sorted(runner.notes)
 
 
-def replayed(candidate: Candidate, d: object, partition: object, n: int | None) -> tuple[Term, str]:
-    """The candidate's output or score on concrete input, as a formula and in words."""
+def replayed(
+    candidate: Candidate, d: object, partition: object, n: int | None, notation: Notation
+) -> tuple[Term, str, list[str]]:
+    """The candidate's output or score on concrete input, as a formula and in words, and how it was read."""
     if (partition is None) != (candidate.kind is Kind.FUNCTION):
         raise InputError("a function is replayed on distances, and a measure on distances and a partition")
     if candidate.takes_points:
@@ -78,13 +113,13 @@ def replayed(candidate: Candidate, d: object, partition: object, n: int | None) 
     inputs = [d] if partition is None else [d, term_of(partition, Sort.PARTITION)]
     if any(given.op is not Op.LITERAL or given.value.n != n for given in inputs):
         raise InputError("a replay needs a theorem at a fixed n, and concrete input on that many points")
+    name = _name(candidate, notation)
     if partition is None:
-        output = _exactly(candidate, d.value, None)
-        return about(candidate, f(d) == literal(output)), f"{title(candidate)} gives {output} on {d.value}"
+        output, notes = _exactly(candidate, d.value, None)
+        return about(candidate, f(d) == literal(output)), f"{name} gives {output} on {d.value}", notes
     p = inputs[1]
-    score = None if p.value.trivial else _exactly(candidate, d.value, p.value)
+    score, notes = (None, []) if p.value.trivial else _exactly(candidate, d.value, p.value)
     if score is None:
-        return about(candidate, ~m.defined(d, p)), f"{title(candidate)} does not score {p.value} on {d.value}"
-    merit = score if candidate.better == "higher" else -score
-    fact = (m(d, p) == score) & (m.merit(d, p) == merit)
-    return about(candidate, fact), f"{title(candidate)} scores {p.value} as {score} on {d.value}"
+        return about(candidate, ~m.defined(d, p)), f"{name} does not score {p.value} on {d.value}", notes
+    fact = (m(d, p) == score) & (m.merit(d, p) == (score if candidate.better == "higher" else -score))
+    return about(candidate, fact), f"{name} scores {p.value} as {score} on {d.value}", notes

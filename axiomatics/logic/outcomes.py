@@ -1,9 +1,9 @@
 """What running a proof script gives: plain data, which is no evidence for any further proof."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Any
 
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances
@@ -12,7 +12,8 @@ from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.rules import Setting
 from axiomatics.logic.proof import Step
 
-Scope = Literal["all n"] | list[int]
+#: "all n", "all n ≥ 4", or the sizes that were run.
+Scope = str | list[int]
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,15 @@ class Run:
     #: The script's line and the SMT-LIB text of each step that the solver decided.
     smtlib: tuple[tuple[str, str], ...] = ()
     failure: Failure | None = None
+    #: The least n that the hypotheses leave.
+    least: int = 2
+    #: What the names in the conclusion mean. `conclusion` ends with these.
+    where: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    #: What `check` said beside the verdicts that the proof uses.
+    notes: tuple[str, ...] = ()
+    #: What each export that was asked for made of the derivation.
+    exports: Mapping[str, Any] = field(default_factory=dict)
 
 
 def _worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -60,7 +70,18 @@ class _Summary(Displayed):
     def scope(self) -> Scope:
         """`all n` only if every run was for all n; otherwise the sizes that were run."""
         sizes = {run.setting.n for run in self.runs}
-        return "all n" if sizes == {None} else sorted(n for n in sizes if n is not None)
+        if sizes != {None}:
+            return sorted(n for n in sizes if n is not None)
+        least = max(run.least for run in self.runs)
+        return f"all n ≥ {least}" if least > 2 else "all n"
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(warning for run in self.runs for warning in run.warnings))
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for run in self.runs for note in run.notes))
 
     @property
     def assumes(self) -> list[str]:

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
-from axiomatics.axioms.language import POINT, POSITIVE, Axiom, all_pairs, exists
-from axiomatics.axioms.spelling import written
-from axiomatics.axioms.terms import Op, Sort, Term, expect
+from axiomatics.axioms.language import POINT, POSITIVE, Axiom, Function, Measure, all_pairs, exists, handle
+from axiomatics.axioms.spelling import Notation, written
+from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, expect
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
-from axiomatics.core.errors import InputError
+from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.kernel.principles import Counting, joined
 from axiomatics.kernel.proof_terms import all_of, greatest, least
 from axiomatics.kernel.rules import Kernel, Setting, Source, Theorem
 from axiomatics.logic import evidence
+from axiomatics.logic.hypotheses import distinct_points
 from axiomatics.logic.references import caller, named_axiom, named_candidate
 from axiomatics.logic.sites import Site, existential_sites, universal_sites
 from axiomatics.solvers.backends import Solver
@@ -55,11 +56,19 @@ class Proof:
         self.n, self.domain = n, Domain(domain)
         self.kernel = Kernel(Setting(n, self.domain), Solver(solver), seconds)
         self.steps: list[Step] = []
+        self.notation = Notation()
+        #: The goal of the theorem that is being proved, if it states one.
+        self.goal: Any = None
+        #: What qualifies the facts that were taken from `check`.
+        self.notes: list[str] = []
+        #: What each theorem that was used as a lemma gave.
+        self.lemmas: dict[object, Theorem] = {}
         self._watch = watch
+        self._named: list[Term] = []
         self._numbers: dict[Theorem, int] = {}
         self._assumed: dict[object, Theorem] = {}
         self._supposed: list[Theorem] = []
-        self._goals: dict[Term, tuple[Theorem, int]] = {}
+        self._goals: dict[Term, tuple[Theorem, int, int]] = {}
 
     def assume(self, what: Axiom | Term | str, text: str = "") -> Theorem:
         """An axiom, or a closed hypothesis described by `text`. It stays among the theorem's assumptions."""
@@ -71,7 +80,7 @@ class Proof:
 
     def suppose(self, formula: Term, why: str = "") -> Theorem:
         """A hypothesis for the time being, until `conclude` or `discharge` removes it."""
-        self._supposed.append(self._record("Suppose", self.kernel.assume(formula), why))
+        self._supposed.append(self._record("Suppose", self.kernel.assume(formula, for_now=True), why))
         return self._supposed[-1]
 
     def discharge(self, hypothesis: Theorem, theorem: Theorem, why: str = "") -> Theorem:
@@ -101,6 +110,18 @@ class Proof:
         whole = self._follows(all_of(theorem.formula for theorem in theorems), theorems)
         return self._record("Take these together", whole, "", *theorems, text="")
 
+    def lemma(self, theorem: Callable[["Proof"], Theorem], why: str = "") -> Theorem:
+        """Another theorem, proved here again in full, and printed as one step."""
+        if theorem not in self.lemmas:
+            steps, numbers, named = len(self.steps), dict(self._numbers), len(self._named)
+            self.lemmas[theorem] = theorem(self)
+            self._numbers = numbers
+            self.notation.release(self._named[named:])
+            del self.steps[steps:], self._named[named:]
+        if self.lemmas[theorem] in self._numbers:
+            return self.lemmas[theorem]
+        return self._record(f"By {getattr(theorem, 'name', 'a lemma')}", self.lemmas[theorem], why)
+
     def instance(self, theorem: Theorem, *values: object, which: int = 0, why: str = "") -> Theorem:
         """The theorem with its first (or `which`-th) fitting "for all" taken at these values."""
         found = universal_sites(_formula(theorem), list(map(_is_point, values)))
@@ -114,25 +135,28 @@ class Proof:
         site = _chosen(found, which, theorem, f"'there is' over {len(names)}")
         fresh, tie = self.kernel.choice(site.quantified, names)
         fact = self._replace(theorem, site, tie)
-        return *fresh, self._record(f"Take {_declared(fresh)} with", fact, why, theorem)
+        return *map(handle, fresh), self._record(f"Take {self._declared(fresh)} with", fact, why, theorem)
 
-    def fix(self, goal: Term, *names: str, why: str = "") -> tuple[Term, ...]:
+    def fix(self, goal: Term, *names: str, why: str = "") -> tuple[Any, ...]:
         """Begin to prove a "for all": name arbitrary values of its variables. `conclude` ends the proof."""
         fresh, tie = self.kernel.choice(goal, names)
-        self._goals[goal] = tie, len(self._supposed)
-        self.steps.append(Step(f"Fix {_declared(fresh)}", "", why, (), calling_line()))
-        return fresh
+        self._goals[goal] = tie, len(self._supposed), len(self._named)
+        self.steps.append(Step(f"Fix {self._declared(fresh)}", "", why, (), calling_line()))
+        return tuple(map(handle, fresh))
 
     def conclude(self, goal: Term, *by: Theorem, why: str = "") -> Theorem:
         """The goal, from what was shown of the names that `fix` gave. Suppositions since then are removed."""
         if goal not in self._goals:
             raise InputError("conclude takes the very goal that was given to fix")
-        tie, depth = self._goals[goal]
+        tie, depth, named = self._goals[goal]
         facts = list(by)
         for supposed in self._supposed[depth:]:
             facts = [self.kernel.discharge(supposed, fact) for fact in facts]
         del self._supposed[depth:]
-        return self._record("So", self._follows(goal, [*facts, tie]), why, *by)
+        proved = self._follows(goal, [*facts, tie])
+        self.notation.release(self._named[named:])
+        del self._named[named:]
+        return self._record("So", proved, why, *by)
 
     def positive(self, name: str, value: Term, *by: Theorem, why: str = "") -> tuple[Term, Theorem]:
         """Name a number, which must be shown to be positive."""
@@ -150,6 +174,66 @@ class Proof:
     ) -> tuple[Term, Theorem]:
         """Define a partition by which points are together, which must be shown an equivalence relation."""
         return self._define(name, self.kernel.partition_definition(related), by, why)
+
+    def function(
+        self, name: str, fits: Callable[[Term, Term], object], *by: Theorem, why: str = ""
+    ) -> tuple[Function, Theorem]:
+        """Define a clustering function whose output p fits d, once some p is shown to fit each d."""
+        return self._define(name, self.kernel.function_definition(fits), by, why)
+
+    def measure(
+        self, name: str, fits: Callable[[Term, Term, Term], object], *by: Theorem, better: str, why: str = ""
+    ) -> tuple[Measure, Theorem]:
+        """Define a measure whose score x fits d and p, once some x is shown to fit each non-trivial p."""
+        if better not in ("higher", "lower"):
+            raise InputError('say which scores are better: better="higher" or better="lower"')
+        return self._define(name, self.kernel.measure_definition(fits, better == "higher"), by, why)
+
+    def join(
+        self, name: str, p: Term, u: Term, v: Term, *by: Theorem, why: str = ""
+    ) -> tuple[Term, Theorem, Theorem]:
+        """Join the clusters of u and v, which are apart in p: the result, its definition, and its size."""
+        q, q_is = self.partition(name, lambda i, j: joined(p, u, v, i, j), why=why)
+        law = self._at(self.kernel.counting(Counting.JOIN), p, q, u, v)
+        return (
+            q,
+            q_is,
+            self._record("Then", self._follows(law.formula.args[1], [law, q_is, *by]), "", q_is, *by),
+        )
+
+    def counting(self, law: str, *values: object, why: str = "") -> Theorem:
+        """A law of the number of clusters, at these values."""
+        if law not in tuple(Counting):
+            raise unknown_name("law of counting", law, Counting)
+        return self._record("By counting", self._at(self.kernel.counting(Counting(law)), *values), why)
+
+    def minimum(self, theorem: Theorem, *names: str, by: Any, why: str = "") -> tuple[Any, ...]:
+        """Like `obtain`, for the least there is by a key. In a list of keys, later ones break ties."""
+        keys = by if isinstance(by, Sequence) else [by]
+        attained = self.kernel.detach(self.kernel.minimum(_formula(theorem), *keys), theorem)
+        fresh, tie = self.kernel.choice(attained.formula, names)
+        fact = self.kernel.detach(tie, attained)
+        return *fresh, self._record(f"Take the least {self._declared(fresh)}, with", fact, why, theorem)
+
+    def untied(self, first: Any, second: Any, why: str = "") -> Theorem:
+        """Two partitions, two points or two pairs (i, j) are the same if their ranks are."""
+        first, second = (x if isinstance(x, tuple) else (x,) for x in (first, second))
+        order = self.kernel.tie_order(*(expect(x, *Sort).sort for x in first))
+        return self._record("By the order of ties", self._at(order, *first, *second), why)
+
+    def sums(self, claim: Term, *by: Theorem, why: str = "") -> Theorem:
+        """An equation or a weak inequality between combinations of sums, if it holds term by term."""
+        if expect(claim, Sort.TRUTH).op not in (Op.LE, Op.EQ) or claim.args[0].sort not in NUMBERS:
+            raise InputError(f"sums takes a claim with <=, >= or ==, and {written(claim)} is not one")
+        low, high = claim.args
+        gaps = [high - low] if claim.op is Op.LE else [high - low, low - high]
+        return self._record(
+            "Term by term", self._follows(claim, [self._summed(gap, by) for gap in gaps]), why, *by
+        )
+
+    def each_term(self, total: Term, *by: Theorem, why: str = "") -> Theorem:
+        """A sum, or a combination of sums, none of whose terms is negative is at least each of them."""
+        return self._record("Term by term", self._summed(total, by), why, *by)
 
     def bounds(self, d: Term, low: str, high: str, why: str = "") -> tuple[Any, ...]:
         """Name 0 < low < high between which d lies. This is how finiteness enters a proof."""
@@ -183,12 +267,12 @@ class Proof:
 
     def points(self, *names: str) -> tuple[Any, ...]:
         """Name distinct points. With n open, the theorem then assumes that there are so many."""
-        fresh = tuple(Term(Op.VAR, POINT, value=name) for name in names)
-        distinct = all_of(x != y for x, y in combinations(fresh, 2))
-        there_are = Term(Op.EXISTS, Sort.TRUTH, (distinct,), fresh)
-        if self.n is None:
-            return self.obtain(self.kernel.assume(there_are, f"n ≥ {len(names)}"), *names)
-        return self.obtain(self._follows(there_are, []), *names)
+        there_are = distinct_points(names)
+        if self.n is not None:
+            return self.obtain(self._follows(there_are, []), *names)
+        if len(names) not in self._assumed:
+            self._assumed[len(names)] = self.kernel.assume(there_are, f"n ≥ {len(names)}")
+        return self.obtain(self._assumed[len(names)], *names)
 
     def split(self, term: Term, why: str = "") -> Theorem:
         """At a fixed n: the term is one of the points, partitions, counts, renamings or subsets."""
@@ -203,13 +287,19 @@ class Proof:
         self._watch(self.steps, calling_line())
         fact, shown = simplify(claim)
         if shown:
-            return self._record("By sympy", self.kernel.outside(Source.SYMPY, written(fact), fact), why)
+            return self._record(
+                "By sympy", self.kernel.outside(Source.SYMPY, self.notation.explained(fact), fact), why
+            )
         _, tie = self.kernel.choice(fact, [variable.value for variable in fact.value])
         return self._record("By the solver", self._follows(fact, [tie]), why)
 
     def holds(self, candidate: Candidate | str, *axioms: Axiom | str, why: str = "") -> Theorem:
         """The candidate satisfies these axioms at this n, as `check` proves."""
         found = named_candidate(candidate)
+        if not axioms:
+            raise InputError(
+                f'say which axioms {found.name} satisfies, as in holds(candidate, "consistency")'
+            )
         facts = [self._checked(found, axiom, True) for axiom in axioms]
         return self._record("By check", self._follows(all_of(f.formula for f in facts), facts), why)
 
@@ -222,26 +312,38 @@ class Proof:
     ) -> Theorem:
         """What the candidate gives on concrete distances (and a partition, for a measure), run exactly."""
         self._watch(self.steps, calling_line())
-        fact, text = evidence.replayed(named_candidate(candidate), d, partition, self.n)
+        fact, text, notes = evidence.replayed(named_candidate(candidate), d, partition, self.n, self.notation)
+        self.notes += (f"{text}: {note}" for note in notes)
         return self._record("By replay", self.kernel.outside(Source.REPLAY, text, fact), why, text=text)
 
     def _bounded(self, d: Term) -> Theorem:
-        finite = self.kernel.finiteness()
-        return self.kernel.detach(self.kernel.instantiation(finite.formula, [d]), finite)
+        return self._at(self.kernel.finiteness(), d)
+
+    def _at(self, law: Theorem, *values: object) -> Theorem:
+        return self.kernel.detach(self.kernel.instantiation(law.formula, values), law)
+
+    def _summed(self, total: Term, by: Sequence[Theorem]) -> Theorem:
+        rule = self.kernel.summation(total)
+        return self.kernel.detach(rule, self._follows(rule.formula.args[0], by))
+
+    def _declared(self, variables: Sequence[Term]) -> str:
+        self._named += variables
+        return self.notation.declared(variables)
 
     def _checked(self, candidate: Candidate, axiom: Axiom | str, holds: bool) -> Theorem:
         axiom = named_axiom(axiom, candidate.kind)
         self._watch(self.steps, calling_line())
-        fact, text = evidence.checked(candidate, axiom, holds, self.kernel.setting, self.kernel.seconds)
-        return self.kernel.outside(Source.CHECK, text, fact)
+        fact, notes = evidence.checked(self.kernel, candidate, axiom, holds, self.notation)
+        self.notes += notes
+        return fact
 
-    def _define(self, name: str, rule: Theorem, by: Sequence[Theorem], why: str) -> tuple[Term, Theorem]:
+    def _define(self, name: str, rule: Theorem, by: Sequence[Theorem], why: str) -> tuple[Any, Theorem]:
         condition, there_is = rule.formula.args
         any_n = (self.n or 0) > _MOST_EXPLICIT_TRIPLES
         shown = self.kernel.detach(rule, self._follows(condition, by, any_n))
         (defined,), tie = self.kernel.choice(there_is, [name])
         fact = self.kernel.detach(tie, shown)
-        return defined, self._record(f"Define {_declared([defined])} by", fact, why, *by)
+        return handle(defined), self._record(f"Define {self._declared([defined])} by", fact, why, *by)
 
     def _follows(self, claim: Term, premises: Sequence[Theorem], any_n: bool = False) -> Theorem:
         self._watch(self.steps, calling_line())
@@ -260,7 +362,7 @@ class Proof:
     ) -> Theorem:
         cites = tuple(sorted({self._numbers[cited] for cited in by if cited in self._numbers}))
         self.steps.append(
-            Step(word, written(theorem.formula) if text is None else text, why, cites, calling_line())
+            Step(word, self.notation(theorem.formula) if text is None else text, why, cites, calling_line())
         )
         self._numbers[theorem] = len(self.steps)
         return theorem
@@ -280,7 +382,3 @@ def _chosen(found: Sequence[Site], which: int, theorem: Theorem, wanted: str) ->
 
 def _is_point(value: object) -> bool:
     return isinstance(value, int) or (isinstance(value, Term) and value.sort is POINT)
-
-
-def _declared(variables: Sequence[Term]) -> str:
-    return ", ".join(f"{x.value} > 0" if x.sort is POSITIVE else x.value for x in variables)

@@ -2,22 +2,29 @@
 
 import inspect
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
+from typing import Any
 
-from axiomatics.axioms.spelling import written
-from axiomatics.axioms.terms import free_variables
+from axiomatics.axioms.language import Axiom
+from axiomatics.axioms.registry import BUILT_IN
+from axiomatics.axioms.spelling import Notation, written
+from axiomatics.axioms.terms import Sort, Term, expect, free_variables, structure
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.core.kinds import Kind
 from axiomatics.core.verdicts import Verdict
+from axiomatics.kernel.proof_terms import stated
 from axiomatics.kernel.rules import Setting, Source, StepFailed, Theorem
+from axiomatics.logic.hypotheses import is_empty, review
 from axiomatics.logic.outcomes import Failure, Run, ScriptResult, ScriptResults, TheoremResult
 from axiomatics.logic.proof import Proof, Step
+from axiomatics.logic.references import named_axiom
 from axiomatics.solvers.backends import Solver, start
 from axiomatics.system.loading import load_file
 from axiomatics.workers import Lost, checkpoint, run_tasks
@@ -28,7 +35,15 @@ LARGEST_N = 60
 TIMEOUT = 60.0
 
 
-@dataclass(frozen=True)
+#: A formula, an axiom to be proved of f or m, or a function from n to a formula.
+Goal = Term | Axiom | Callable[[Any], Term]
+#: Makes plain data of a theorem's derivation.
+Export = Callable[[Theorem], Any]
+
+_MARKED = "__theorems__"
+
+
+@dataclass(frozen=True, eq=False)
 class Argument:
     """A function that proves one theorem. Call it with a Proof to use that theorem as a lemma."""
 
@@ -37,9 +52,26 @@ class Argument:
     least: int
     domains: tuple[Domain, ...]
     figure: Displayed | str | None = None
+    goal: Goal | None = None
+
+    @property
+    def name(self) -> str:
+        return self.write.__name__.replace("_", "-")
 
     def __call__(self, proof: Proof) -> Theorem:
-        return self.write(proof)
+        goal = self.goal(proof.n) if callable(self.goal) else self.goal
+        goal = stated(goal) if isinstance(goal, Axiom) else goal if goal is None else expect(goal, Sort.TRUTH)
+        outer, proof.goal = proof.goal, goal
+        try:
+            proved = self.write(proof)
+        finally:
+            proof.goal = outer
+        if goal is not None and isinstance(proved, Theorem) and structure(proved.formula) != structure(goal):
+            raise InputError(
+                f"the goal of {self.name} is {proof.notation(goal)}, "
+                f"but it returns {proof.notation(proved.formula)}"
+            )
+        return proved
 
     def sizes(self, asked: Sequence[int] | None) -> list[int | None]:
         if isinstance(self.n, int):
@@ -51,12 +83,13 @@ class Argument:
 
 def theorem(
     *,
+    goal: Goal | str | None = None,
     n: int | range | None = None,
     least: int = 2,
     metrics: bool = False,
     figure: Displayed | str | None = None,
 ) -> Callable[[Callable[[Proof], Theorem]], Argument]:
-    """Mark a function that takes a Proof and returns a Theorem. Its docstring states the theorem.
+    """Mark a function that takes a Proof and returns a Theorem. It is an error if that is not the `goal`.
 
     It is proved for every n at once, or at each n of a range, or at one n. `--n` replaces the first two,
     from `least` or the range's start upwards. With `metrics` it is proved again among metrics. A `figure`
@@ -65,7 +98,21 @@ def theorem(
     if not (n is None or isinstance(n, int) or (isinstance(n, range) and n)):
         raise InputError(f"a theorem's n is a number or a range that is not empty, not {n!r}")
     domains = (Domain.POSITIVE, Domain.METRIC) if metrics else (Domain.POSITIVE,)
-    return lambda write: Argument(write, n, min(n) if isinstance(n, range) else least, domains, figure)
+    claim = named_axiom(goal) if isinstance(goal, str) else goal
+
+    def mark(write: Callable[[Proof], Theorem]) -> Argument:
+        argument = Argument(write, n, min(n) if isinstance(n, range) else least, domains, figure, claim)
+        # The file that is being run keeps a list, so that a theorem is not lost with its name.
+        files = (
+            frame
+            for frame, _ in traceback.walk_stack(inspect.currentframe())
+            if frame.f_code.co_name == "<module>"
+        )
+        for frame in islice(files, 1):
+            frame.f_globals.setdefault(_MARKED, []).append(argument)
+        return argument
+
+    return mark
 
 
 def shipped() -> dict[str, Path]:
@@ -82,7 +129,7 @@ def _summary(thing: object) -> str:
     return " ".join((inspect.getdoc(thing) or "").split("\n\n")[0].split())
 
 
-def _load(reference: str | Path) -> tuple[Path, str, list[Argument]]:
+def _load(reference: str | Path) -> tuple[Path, str, dict[str, Argument]]:
     path = Path(reference)
     if path.suffix.lower() != ".py":
         name = str(reference).strip().lower().replace("_", "-")
@@ -90,11 +137,20 @@ def _load(reference: str | Path) -> tuple[Path, str, list[Argument]]:
             raise unknown_name("proof", str(reference), shipped())
         path = shipped()[name]
     module = load_file(path)
-    marked = dict.fromkeys(x for x in vars(module).values() if isinstance(x, Argument))
-    arguments = [argument for argument in marked if argument.write.__module__ == module.__name__]
-    if not arguments:
+    marked: list[Argument] = vars(module).get(_MARKED, [])
+    if not marked:
         raise InputError(f"{path} proves nothing. Mark a function that returns a theorem with @theorem().")
-    return path, _summary(module) or _summary(arguments[0].write), arguments
+    variables = {x: name.replace("_", "-") for name, x in vars(module).items() if isinstance(x, Argument)}
+    arguments: dict[str, Argument] = {}
+    for argument in marked:
+        shared = sum(other.name == argument.name for other in marked) > 1
+        name = variables.get(argument, argument.name) if shared else argument.name
+        if (first := arguments.setdefault(name, argument)) is not argument:
+            lines = " and ".join(str(x.write.__code__.co_firstlineno) for x in (first, argument))
+            raise InputError(
+                f"{path} has two theorems named {argument.write.__name__}, at lines {lines}. Rename one."
+            )
+    return path, _summary(module) or _summary(marked[0].write), arguments
 
 
 def prove(
@@ -104,8 +160,12 @@ def prove(
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     update: Callable[[int, int], None] = lambda done, total: None,
+    exports: Mapping[str, Export] | None = None,
 ) -> ScriptResults:
-    """Run scripts, given by name or as paths; with none, all that ship. `update` is told the progress."""
+    """Run scripts, given by name or as paths; with none, all that ship.
+
+    `update` is told the progress. `Run.exports` has what each of `exports` made of the theorem.
+    """
     asked = None if n is None else [n] if isinstance(n, int) else list(islice(n, LARGEST_N))
     if asked is not None and not (asked and all(2 <= size <= LARGEST_N for size in asked)):
         raise InputError(f"a proof is written out over 2 to {LARGEST_N} points. Leave out n for every n.")
@@ -119,23 +179,23 @@ def prove(
     plan = [
         (argument, Setting(size, domain), path)
         for path, _, arguments in loaded
-        for argument in arguments
+        for argument in arguments.values()
         for size in argument.sizes(asked)
         for domain in argument.domains
     ]
     runs: dict[int, Run] = {}
-    tasks = [partial(_run, *entry, Solver(solver), timeout) for entry in plan]
+    tasks = [partial(_run, *entry, Solver(solver), timeout, exports or {}) for entry in plan]
     for position, outcome in run_tasks(tasks, limit=timeout, jobs=jobs):
         runs[position] = _lost(outcome, plan[position][1], timeout) if isinstance(outcome, Lost) else outcome
         update(len(runs), len(plan))
 
-    def result(argument: Argument) -> TheoremResult:
+    def result(name: str, argument: Argument) -> TheoremResult:
         own = tuple(runs[position] for position, entry in enumerate(plan) if entry[0] is argument)
-        name = argument.write.__name__.replace("_", "-")
         return TheoremResult(name, _summary(argument.write), own, argument.figure)
 
     return ScriptResults(
-        ScriptResult(_name(path), text, tuple(map(result, found))) for path, text, found in loaded
+        ScriptResult(_name(path), text, tuple(map(result, found, found.values())))
+        for path, text, found in loaded
     )
 
 
@@ -145,7 +205,14 @@ def _lost(lost: Lost, setting: Setting, timeout: float) -> Run:
     return Run(setting, Verdict.UNKNOWN, tuple(steps), failure=Failure(place, reason))
 
 
-def _run(argument: Argument, setting: Setting, path: Path, solver: Solver, seconds: float) -> Run:
+def _run(
+    argument: Argument,
+    setting: Setting,
+    path: Path,
+    solver: Solver,
+    seconds: float,
+    exports: Mapping[str, Export],
+) -> Run:
     places: dict[int, str] = {}
 
     def watch(steps: Sequence[Step], place: str) -> None:
@@ -157,17 +224,38 @@ def _run(argument: Argument, setting: Setting, path: Path, solver: Solver, secon
         proved = finished(argument(proof), setting)
     except (Exception, SystemExit) as error:
         verdict = error.decision.verdict if isinstance(error, StepFailed) else Verdict.ERROR
-        return Run(setting, verdict, tuple(proof.steps), failure=_failure(error, argument, path))
-    files = tuple((places.get(i, path.name), text) for i, text in enumerate(proof.kernel.scripts))
+        return Run(
+            setting, verdict, tuple(proof.steps), failure=_failure(error, argument, path, proof.notation)
+        )
+    least, warnings = review(proved, solver)
     return Run(
-        setting, Verdict.PROVED, tuple(proof.steps), written(proved.formula), assumptions_of(proved), files
+        setting,
+        Verdict.PROVED,
+        tuple(proof.steps),
+        proof.notation.explained(proved.formula),
+        assumptions_of(proved, proof.notation),
+        tuple((places.get(i, path.name), text) for i, text in enumerate(proof.kernel.scripts)),
+        least=least,
+        where=tuple(proof.notation.meanings([proved.formula])),
+        warnings=tuple(warnings),
+        notes=tuple(proof.notes),
+        exports={name: export(proved) for name, export in exports.items()},
     )
 
 
-def assumptions_of(proved: Theorem) -> tuple[str, ...]:
-    """As text, with the axioms first."""
+def assumptions_of(proved: Theorem, notation: Notation | None = None) -> tuple[str, ...]:
+    """As text, with the axioms first. A name that both kinds have is that for functions, unless marked."""
+    notation = notation or Notation()
     ordered = sorted(proved.assumes, key=lambda assumption: list(Source).index(assumption.source))
-    return tuple(dict.fromkeys(map(str, ordered)))
+    axioms = [a.formula.value for a in ordered if a.source is Source.AXIOM and a.formula is not None]
+    shared = [x for x in axioms if x.kind is Kind.MEASURE and x.name in BUILT_IN[Kind.FUNCTION]]
+    # Beside an axiom that only measures have, and none for functions, the kind is plain.
+    plain = len(shared) < len(axioms) and all(x.kind is Kind.MEASURE for x in axioms)
+    marked = [] if plain else [x for x in shared if x in BUILT_IN[Kind.MEASURE].values()]
+    texts = (
+        f"{a.label}(m)" if axiom in marked else a.shown(notation) for a, axiom in zip_longest(ordered, axioms)
+    )
+    return tuple(dict.fromkeys(texts))
 
 
 def finished(proved: object, setting: Setting) -> Theorem:
@@ -177,14 +265,20 @@ def finished(proved: object, setting: Setting) -> Theorem:
     if proved.setting != setting:
         raise InputError("the function returns a theorem about another n or another domain")
     for assumption in proved.assumes:
-        if assumption.formula is not None and free_variables(assumption.formula):
-            raise InputError(f"the theorem still supposes {assumption.text}. Use conclude or discharge.")
+        has_names = assumption.formula is not None and free_variables(assumption.formula)
+        if has_names or assumption.source is Source.SUPPOSITION:
+            raise InputError(
+                f"the theorem still supposes {assumption.text}. Use conclude or discharge, "
+                "or assume for a closed hypothesis that is to stay."
+            )
     if names := sorted(str(variable.value) for variable in free_variables(proved.formula)):
         raise InputError(f"the theorem mentions {', '.join(names)}, named inside its proof. Use conclude.")
+    if is_empty(proved.formula):
+        raise InputError(f"the conclusion is empty: {written(proved.formula)} claims nothing")
     return proved
 
 
-def _failure(error: BaseException, argument: Argument, path: Path) -> Failure:
+def _failure(error: BaseException, argument: Argument, path: Path, written: Notation) -> Failure:
     folders = (path.resolve().parent, Path(import_module("axiomatics.proofs").__path__[0]).resolve())
     frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).parent in folders]
     line = frames[-1].lineno if frames else argument.write.__code__.co_firstlineno

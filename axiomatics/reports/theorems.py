@@ -1,6 +1,7 @@
 """What `prove` shows: each argument step by step, what it assumes, and where it fails."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,16 +26,19 @@ from axiomatics.reports.document import (
 from axiomatics.reports.figures_proof import forcing_figure, impossibility_figure
 from axiomatics.system.files import write_atomically
 
-PROOF_FIGURES = {"forcing": forcing_figure, "impossibility": impossibility_figure}
+PROOF_FIGURES: dict[object, Callable[[], Figure]] = {
+    "forcing": forcing_figure,
+    "impossibility": impossibility_figure,
+}
 
 
 def report(results: Sequence[ScriptResult], steps: bool) -> Report:
     """With `steps`, every argument in full; otherwise a table, and the arguments that fail."""
     blocks: list[Block] = []
     for script in results:
-        shown = [t for t in script.theorems if steps or any(run.failure for run in t.runs)]
+        shown = [t for t in script.theorems if steps or t.warnings or any(run.failure for run in t.runs)]
         if shown and len(script.theorems) > 1:
-            blocks.append(Heading(f"{script.name}: {script.statement}"))
+            blocks.append(Heading(script.name))
         blocks += (block for theorem in shown for block in _theorem_blocks(theorem))
     if sum(len(script.theorems) for script in results) > 1 or not steps:
         blocks.append(_overview(results))
@@ -70,7 +74,7 @@ def write_smtlib(results: Sequence[ScriptResult], folder: Path) -> None:
 
 
 def _scope_text(scope: Scope) -> str:
-    if scope == "all n":
+    if isinstance(scope, str):
         return scope
     if len(scope) > 2 and scope[-1] - scope[0] == len(scope) - 1:
         return f"n = {scope[0]}..{scope[-1]}"
@@ -82,35 +86,64 @@ def _where(setting: Setting) -> str:
     return _scope_text([setting.n] if setting.n else "all n") + among
 
 
+def _claim(theorem: TheoremResult) -> str:
+    """The conclusion, without the meanings of its names."""
+    if theorem.verdict is not Verdict.PROVED:
+        return ""
+    if len({run.conclusion for run in theorem.runs}) > 1:
+        return "it depends on n"
+    run = theorem.runs[0]
+    return run.conclusion.removesuffix(f", where {'; '.join(run.where)}")
+
+
 def _overview(results: Sequence[ScriptResult]) -> Table:
     rows: list[list[Text]] = [
-        [script.name if row == 0 else "", t.name, verdict_span(t.verdict), _scope_text(t.scope)]
+        [script.name if row == 0 else "", t.name, verdict_span(t.verdict), _scope_text(t.scope), _claim(t)]
         for script in results
         for row, t in enumerate(script.theorems)
     ]
-    return Table(["script", "theorem", "verdict", "scope"], rows)
+    return Table(["script", "theorem", "verdict", "scope", "conclusion"], rows)
 
 
 def _theorem_blocks(theorem: TheoremResult) -> Iterator[Block]:
-    yield Heading(f"{theorem.name}: {theorem.statement}" if theorem.statement else theorem.name)
+    """What was checked comes first. The docstring, which nothing checks, comes after it."""
+    yield Heading(theorem.name)
     if not theorem.runs:
         yield Paragraph([verdict_span(theorem.verdict), ": it is about more points than were asked for."])
         return
     run = next(run for run in theorem.runs if run.verdict is theorem.verdict)
-    figure = PROOF_FIGURES[theorem.figure]() if isinstance(theorem.figure, str) else theorem.figure
+    yield from _failure_blocks(run, run.failure) if run.failure else _conclusion_blocks(theorem)
+    if theorem.statement:
+        yield Paragraph([Span("In the script's words, which are not checked: ", "faint"), theorem.statement])
+    figure = PROOF_FIGURES[theorem.figure]() if theorem.figure in PROOF_FIGURES else theorem.figure
     if isinstance(figure, Figure) and not run.failure:
         yield figure
     if run.steps:
         yield step_list(run.steps)
-    if run.failure:
-        yield from _failure_blocks(run, run.failure)
-        return
-    metrics = any(run.setting.domain is Domain.METRIC for run in theorem.runs)
-    scope = _scope_text(theorem.scope) + (", and among metrics too" if metrics else "")
-    yield Paragraph([verdict_span(theorem.verdict), f" for {scope}: ", Span(run.conclusion, "code")])
+
+
+def _conclusion_blocks(theorem: TheoremResult) -> Iterator[Block]:
+    """One line for each conclusion, since a script can conclude something else at another n."""
+    for conclusion in dict.fromkeys(run.conclusion for run in theorem.runs):
+        alike = replace(theorem, runs=tuple(run for run in theorem.runs if run.conclusion == conclusion))
+        domains = {run.setting.domain for run in alike.runs}
+        among = (
+            ""
+            if Domain.METRIC not in domains
+            else ", and among metrics too"
+            if len(domains) > 1
+            else ", among metrics"
+        )
+        scope = _scope_text(alike.scope) + among
+        yield Paragraph([verdict_span(theorem.verdict), f" for {scope}: ", Span(_claim(alike), "code")])
+        if where := alike.runs[0].where:
+            yield Paragraph("Here:")
+            yield Items([Span(meaning, "code") for meaning in where])
     if theorem.assumes:
         yield Paragraph("This assumes:")
         yield Items(theorem.assumes)
+    yield from (Paragraph([Span("Warning: ", "doubt"), warning]) for warning in theorem.warnings)
+    yield from (Paragraph(f"Note on {note}") for note in theorem.notes)
 
 
 def _failure_blocks(run: Run, failure: Failure) -> Iterator[Block]:
@@ -130,10 +163,12 @@ def _failure_blocks(run: Run, failure: Failure) -> Iterator[Block]:
 def _summary_data(result: ScriptResult | TheoremResult) -> dict[str, Any]:
     data: dict[str, Any] = {
         "name": result.name,
-        "statement": result.statement,
         "verdict": result.verdict,
         "scope": result.scope,
         "assumes": result.assumes,
+        "warnings": result.warnings,
+        "notes": result.notes,
+        "statement": result.statement,
     }
     run = next((run for run in result.runs if run.verdict is result.verdict), None)
     if run and (failure := run.failure):
@@ -154,6 +189,8 @@ def _script_data(script: ScriptResult) -> dict[str, Any]:
     def theorem_data(theorem: TheoremResult) -> dict[str, Any]:
         domains = list(dict.fromkeys(run.setting.domain for run in theorem.runs))
         conclusion = theorem.runs[0].conclusion if theorem.verdict is Verdict.PROVED else None
-        return _summary_data(theorem) | {"domains": domains, "conclusion": conclusion}
+        return (
+            {"name": theorem.name, "conclusion": conclusion} | _summary_data(theorem) | {"domains": domains}
+        )
 
     return _summary_data(script) | {"theorems": list(map(theorem_data, script.theorems))}
