@@ -7,10 +7,12 @@ from mimetypes import types_map
 
 from markdown_it.tree import SyntaxTreeNode
 
+from axiomatics.notes.bibliography import plain_text
+from axiomatics.notes.equations import Line
 from axiomatics.notes.macros import split_definitions
 from axiomatics.notes.mathml import mathml
-from axiomatics.notes.source import Command, line_of, located
-from axiomatics.notes.typesetting import RECORD_HEADING, TreeSetter, words
+from axiomatics.notes.source import Command, line_of, located, phrase
+from axiomatics.notes.typesetting import RECORD_HEADING, REFERENCES_HEADING, TreeSetter, words
 from axiomatics.reports import html
 from axiomatics.reports.document import Block, Heading
 from axiomatics.reports.links import address, anchor
@@ -26,11 +28,36 @@ class HtmlSetter(TreeSetter):
     _macros = ""
 
     def document(self, record: Sequence[Block]) -> str:
-        heading, declared = self.note.heading, self.note.declared_title
-        title = words(heading) if heading else declared or self.note.path.stem
-        opening = f"<h1>{escape(declared)}</h1>\n" if declared and not heading else ""
-        body = opening + self._inside(self.note.tree) + html.render([Heading(RECORD_HEADING), *record])
-        return html.frame(title, body)
+        body = self._opening() + self._body()
+        if works := self.references.works:
+            entries = "".join(
+                f'<li id="reference-{number}">{self._inside(phrase(work.description))}</li>\n'
+                for work, number in works.items()
+            )
+            body += f'{html.render([Heading(REFERENCES_HEADING)])}\n<ol class="references">\n{entries}</ol>\n'
+        body += "".join(self._node(x) for x in self.note.tree.children if x.type == "footnote_block")
+        body += html.render([Heading(RECORD_HEADING), *record])
+        return html.frame(words(self.note.title) or self.note.path.stem, body)
+
+    def _opening(self) -> str:
+        matter, title = self.note.matter, self.note.title
+        opening = f'<h1 id="{anchor(words(title))}">{self._node(title)}</h1>\n' if title.children else ""
+        authors = (
+            escape(author.name) + "".join(f"<small>{escape(place)}</small>" for place in author.affiliations)
+            for author in matter.authors
+        )
+        parts = {
+            "authors": "".join(f"<span>{author}</span>\n" for author in authors),
+            "date": escape(matter.date),
+            "abstract": matter.abstract and f"<strong>Abstract.</strong> {self._node(self.note.abstract)}",
+        }
+        return opening + "".join(f'<p class="{name}">{part}</p>\n' for name, part in parts.items() if part)
+
+    def text(self, text: str) -> str:
+        return escape(text)
+
+    def link(self, markup: str, anchor: str) -> str:
+        return f'<a class="mention" href="#{anchor}">{markup}</a>'
 
     def listing(self, code: str, language: str) -> str:
         return f"<pre><code>{escape(code.rstrip())}</code></pre>\n"
@@ -43,8 +70,6 @@ class HtmlSetter(TreeSetter):
 
     def _prose(self, node: SyntaxTreeNode) -> str:
         match node.type:
-            case "text":
-                return escape(node.content)
             case "inline":
                 return _FORMULA.sub(_unbroken, self._inside(node))
             case "code_inline":
@@ -76,8 +101,17 @@ class HtmlSetter(TreeSetter):
             self._macros += definitions
             if not tex:
                 return ""
-            formula = mathml(tex, node.type != "math_inline", self._macros)
+            if display := self.references.displays.get(node):
+                tex = display.written([""] * len(display.lines), star=True)
+            numbers = [self._number(line) for line in display.lines] if display else []
+            formula = mathml(
+                self.references.spelt_out(tex), node.type != "math_inline", self._macros, numbers
+            )
         return formula if node.type == "math_inline" else f'<span class="equation">{formula}</span>'
+
+    def _number(self, line: Line) -> str:
+        target = "" if line.label is None else f' id="{self.anchor_of(line.label)}"'
+        return f"<mtext{target}>({escape(plain_text(line.number))})</mtext>" if line.number else ""
 
 
 def _unbroken(formula: re.Match[str]) -> str:

@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from markdown_it.tree import SyntaxTreeNode
 
+from axiomatics.notes.bibliography import plain_text
+from axiomatics.notes.citations import EQUATION
+from axiomatics.notes.equations import Display, Line
 from axiomatics.notes.macros import split_definitions
-from axiomatics.notes.source import Command, line_of, located
+from axiomatics.notes.references import Cited, Piece, Referred
+from axiomatics.notes.source import Command, line_of, located, phrase
 from axiomatics.notes.typesetting import RECORD_HEADING, TreeSetter, words
 from axiomatics.reports import latex
 from axiomatics.reports.document import Block
@@ -25,10 +30,50 @@ class LatexSetter(TreeSetter):
     image_kinds = ("png", "jpg", "jpeg", "pdf")
 
     def document(self, record: Sequence[Block]) -> str:
-        heading = self.note.heading
-        title = self._inside(heading) if heading else escape(self.note.declared_title or "")
-        body = "".join(self._node(node) for node in self.note.tree.children if node is not heading)
-        return latex.frame(title, f"{body}\\section*{{{RECORD_HEADING}}}\n{latex.render(record)}")
+        opening = self._known_numbers() + self._opening()
+        body = f"{opening}{self._body()}{self._bibliography()}\\section*{{{RECORD_HEADING}}}\n"
+        return latex.frame(self._inside(self.note.title), body + latex.render(record))
+
+    def _known_numbers(self) -> str:
+        """LaTeX learns the numbers only for its second run. With these, the first shows them too."""
+        known = {f"b@{_name(work.key)}": str(number) for work, number in self.references.works.items()}
+        for label, line in self.references.labels.items():
+            known[f"r@{_name(label)}"] = f"{{{_tag(line)}}}{{}}{{}}{{Doc-Start}}{{}}"
+        return "".join(f"\\foresee{{{name}}}{{{value}}}%\n" for name, value in known.items())
+
+    def _opening(self) -> str:
+        matter = self.note.matter
+        authors = (
+            r"\\".join([escape(author.name), *(rf"\small {escape(place)}" for place in author.affiliations)])
+            for author in matter.authors
+        )
+        boxes = "\\qquad\n".join(rf"\begin{{tabular}}[t]{{c}}{author}\end{{tabular}}" for author in authors)
+        byline = "\n\n".join(filter(None, (boxes, escape(matter.date))))
+        parts = {
+            "center": byline,
+            "abstract": matter.abstract and rf"\noindent {self._inside(self.note.abstract)}",
+        }
+        return "".join(f"\\begin{{{name}}}\n{x}\n\\end{{{name}}}\n\n" for name, x in parts.items() if x)
+
+    def _bibliography(self) -> str:
+        works = self.references.works
+        items = "".join(f"\\bibitem{{{_name(x.key)}}} {self._inside(phrase(x.description))}\n" for x in works)
+        opening = f"\\begin{{thebibliography}}{{{len(works)}}}\\raggedright\n"
+        return f"{opening}{items}\\end{{thebibliography}}\n\n" if works else ""
+
+    def text(self, text: str) -> str:
+        return escape(_curled(text))
+
+    def _piece(self, piece: Piece) -> str:
+        match piece:
+            case Cited(works, remark):
+                keys = ",".join(
+                    _name(work.key) for work in sorted(works, key=self.references.works.__getitem__)
+                )
+                return r"\cite" + f"[{{{escape(remark)}}}]" * bool(remark) + f"{{{keys}}}"
+            case Referred(label, bracketed):
+                return f"\\{'eqref' if bracketed else 'ref'}{{{_name(label)}}}"
+        return self.text(piece)
 
     def listing(self, code: str, language: str) -> str:
         # Escaped text and not verbatim, which has no Unicode, never wraps and can be ended by its content.
@@ -46,8 +91,6 @@ class LatexSetter(TreeSetter):
 
     def _prose(self, node: SyntaxTreeNode) -> str:
         match node.type:
-            case "text":
-                return escape(_curled(node.content))
             case "code_inline":
                 return latex.code(node.content)
             case "image":
@@ -62,8 +105,7 @@ class LatexSetter(TreeSetter):
                 displayed = node.next_sibling and node.next_sibling.type in ("math_block", "amsmath")
                 return self._inside(node) + ("\n" if displayed else "\n\n")
             case "heading":
-                depth = int(node.tag[1]) - (2 if self.note.heading or self.note.declared_title else 1)
-                command = _SECTIONS[min(max(depth, 0), len(_SECTIONS) - 1)]
+                command = _SECTIONS[min(int(node.tag[1]) - self._top_level, len(_SECTIONS) - 1)]
                 return f"{command}*{{{latex.target(words(node))}{self._inside(node)}}}\n\n"
             case "bullet_list" | "ordered_list" | "blockquote":
                 name = _ENVIRONMENTS[node.type]
@@ -74,19 +116,25 @@ class LatexSetter(TreeSetter):
                 return self._table(node) + "\n\n"
             case "footnote_ref":
                 return self._footnote(node)
-            case "footnote_block":
-                return ""
         return _FIXED.get(node.type) or self._inside(node)
+
+    @cached_property
+    def _top_level(self) -> int:
+        headings = (node for node in self.note.tree.walk() if node.type == "heading")
+        return min(int(node.tag[1]) for node in headings if node is not self.note.heading)
 
     def _formula(self, node: SyntaxTreeNode) -> str:
         with located(self.note.path, line_of(node)):
-            definitions, tex = split_definitions(formula(node.content))
+            definitions, tex = split_definitions(node.content)
+        if display := self.references.displays.get(node):
+            tex = _numbered(display)
+        definitions = formula(definitions)
         if not tex:
             return definitions
+        tex = formula(EQUATION.sub(lambda found: f"\\{found[1]}{{{_name(found[2].strip())}}}", tex))
         if node.type == "math_inline":
             return f"{definitions}${tex}$"
-        display = definitions + (tex if _DISPLAYS.match(tex) else f"\\[\n{tex}\n\\]")
-        return display + "\n" * node.block
+        return definitions + (tex if _DISPLAYS.match(tex) else f"\\[\n{tex}\n\\]") + "\n" * node.block
 
     def _table(self, table: SyntaxTreeNode) -> str:
         rows = [row.children for part in table.children for row in part.children]
@@ -101,6 +149,25 @@ class LatexSetter(TreeSetter):
             return rf"\textsuperscript{{{number}}}"
         footnotes = self.note.tree.children[-1].children
         return rf"\footnote[{number}]{{{self._inside(footnotes[number - 1]).strip()}}}"
+
+
+def _name(name: str) -> str:
+    """A key or a label, with a code for each character that LaTeX would act on."""
+    return re.sub(r"[^A-Za-z0-9:._/-]", lambda found: f"+{ord(found[0]):x}", name)
+
+
+def _tag(line: Line) -> str:
+    return escape(plain_text(line.number or ""))
+
+
+def _numbered(display: Display) -> str:
+    def ending(line: Line) -> str:
+        tag = rf"\tag{{{_tag(line)}}}" if line.tagged else "" if line.number else r"\nonumber"
+        return tag + ("" if line.label is None else rf"\label{{{_name(line.label)}}}")
+
+    # Under a star, a tag takes no number from the count.
+    counted = any(line.number and not line.tagged for line in display.lines)
+    return display.written(list(map(ending, display.lines)), star=not counted)
 
 
 def _number(item: SyntaxTreeNode) -> str:

@@ -14,6 +14,7 @@ from axiomatics.notes.as_latex import LatexSetter
 from axiomatics.notes.as_markdown import MarkdownSetter
 from axiomatics.notes.commands import CommandLine
 from axiomatics.notes.record import record
+from axiomatics.notes.references import References
 from axiomatics.notes.running import BlockRun, Outcome, run_block, scripts_for
 from axiomatics.notes.source import Command, Note, PythonBlock, located, read_note
 from axiomatics.notes.typesetting import Setter
@@ -47,13 +48,14 @@ def build(
     note = read_note(path)
     setter = _setter(path, output)
     folder = re.sub(r"[^A-Za-z0-9-]", "-", output.stem) + "-figures"
-    # Slips in a command, a formula or an image's name come to light before anything slow has run.
+    # Slips in a command, a formula, a citation or an image's name come to light before anything slow has run.
     seeds = {}
     for step in note.steps.values():
         if isinstance(step, Command):
             with located(path, step.line):
                 seeds[step.line] = commands.seed_of(step.arguments)
-    setter(note, {}, folder).document([])
+    references = References(note)
+    setter(note, references, {}, folder).document([])
 
     cache, checked = Cache(path.resolve().parent, "notes", path.name), []
     for done, step in enumerate(note.steps.values()):
@@ -62,7 +64,7 @@ def build(
             checked.append(_check(note, step, cache, fresh, run))
     if not any(block.objection for block in checked):
         outcomes = {block.step.line: block.outcome for block in checked}
-        setting = setter(note, outcomes, folder)
+        setting = setter(note, references, outcomes, folder)
         _write(output, setting.document(record(note, outcomes, seeds, output)), setting)
         cache.prune()
     return checked

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
@@ -9,13 +10,11 @@ from latex2mathml.converter import convert_to_element
 
 from axiomatics.core.errors import InputError
 
-# What the converter calls the environments that it knows by another name, or that only number a formula.
+#: How the converter spells the environments that it lacks.
 _ENVIRONMENTS = {
-    "aligned": "align*",
-    "align": "align*",
-    "gathered": "matrix",
-    "gather": "matrix",
-    "gather*": "matrix",
+    **dict.fromkeys(("align", "aligned", "flalign", "alignat", "alignedat"), "align*"),
+    **dict.fromkeys(("gather", "gathered", "multline"), "matrix"),
+    "eqnarray": "array",
 }
 #: Signs that the converter spells in a way that common maths fonts lack, or set as something else.
 _RESPELT = {"\N{REVERSE SOLIDUS OPERATOR}": "\N{SET MINUS}", "~": "\N{TILDE OPERATOR}"}
@@ -24,18 +23,18 @@ _ORDINARY, _LIMITS = {*"∞∅∂∇¬⊤⊥."}, {"min", "max", "sup", "inf", "l
 _UNSAFE = {"href", "style", "class", "id", "src"}
 
 
-def mathml(tex: str, display: bool, macros: str = "") -> str:
-    """The formula as a `math` element. TeX that would be shown wrongly is refused."""
+def mathml(tex: str, display: bool, macros: str = "", numbers: Sequence[str] = ()) -> str:
+    """The formula as a `math` element. TeX that would be shown wrongly is refused.
+
+    `numbers` is the markup that stands at the right margin: one for the whole, or one for each row.
+    """
     shown = " ".join(tex.split())
     bare = re.sub(r"\\[\\{}%]|%.*", "", tex)
     if bare.count("{") != bare.count("}"):
         raise InputError(f"the braces do not match in the formula {shown}")
-    source = re.sub(r"\\label\{[^}]*\}|\\nonumber\b|\\notag\b", "", tex)
+    source = re.sub(r"\\nonumber\b|\\notag\b", "", tex)
     source = re.sub(r"\\arg(?![A-Za-z])", r"\\operatorname{arg}", source).replace(":=", r"\coloneqq ")
-    source = re.sub(r"\\tag\{([^{}]*)\}", r"\\qquad\\text{(\1)}", source)
-    source = re.sub(
-        r"(\\begin|\\end)\{(.*?)\}", lambda m: f"{m[1]}{{{_ENVIRONMENTS.get(m[2], m[2])}}}", source
-    )
+    source = re.sub(r"\\(begin|end)\{(\w+)\*?\}((?<=at\}|t\*\})\s*\{\d+\})?", _environment, source)
     try:
         element = convert_to_element(f"{macros} {source}", display="block" if display else "inline")
     except Exception as error:  # The converter's errors share no base class, and say all in their names.
@@ -52,7 +51,29 @@ def mathml(tex: str, display: bool, macros: str = "") -> str:
         if unescape(script[1].text or "") in ("′", "″", "‴"):  # These signs are raised already.
             script.tag = "mrow"
     element.attrib = {"display": element.attrib["display"]}
-    return _serialised(element)
+    return _numbered(element, numbers) if numbers else _serialised(element)
+
+
+def _environment(found: re.Match[str]) -> str:
+    if found[2] not in _ENVIRONMENTS:
+        return found[0]
+    return f"\\{found[1]}{{{_ENVIRONMENTS[found[2]]}}}" + "{rcl}" * (
+        found.group(1, 2) == ("begin", "eqnarray")
+    )
+
+
+def _numbered(math: Element, numbers: Sequence[str]) -> str:
+    """Browsers lack MathML's labelled rows, so this is a table whose outer cells take up the slack."""
+    if len(numbers) > 1:
+        rows = [list(map(_serialised, row)) for row in next(math.iter("mtable"))]
+    else:
+        rows = [[f"<mtd>{''.join(map(_serialised, math))}</mtd>"]]
+    width = max(map(len, rows))
+    body = "".join(
+        f"<mtr><mtd></mtd>{''.join(cells)}{'<mtd></mtd>' * (width - len(cells))}<mtd>{number}</mtd></mtr>"
+        for cells, number in zip(rows, numbers)
+    )
+    return f'<math display="block"><mtable class="numbered" displaystyle="true">{body}</mtable></math>'
 
 
 def _serialised(element: Element) -> str:

@@ -31,7 +31,8 @@ def record(
         lead = "These are its commands."
         lead += " Outside the note, a name from its Python is written file.py:name." * scripted
         blocks += [Paragraph(lead), Items([_entry(step, seeds[step.line]) for step in commands])]
-    files = {note.path.name: hashlib.sha256(note.path.read_bytes()).hexdigest()}
+    sources = {note.path.name: note.path} | dict(zip(note.matter.bibliography, note.bibliography))
+    files = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in sources.items()}
     for outcome in outcomes.values():
         files |= outcome.inputs
     rows = [[Span(name, "code"), Span(digest[:_DIGITS], "code")] for name, digest in files.items()]

@@ -16,7 +16,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from axiomatics.core.errors import InputError, unknown_name
+from axiomatics.notes.citations import mention
 from axiomatics.notes.claims import Claim
+from axiomatics.notes.front_matter import FrontMatter
 from axiomatics.system.files import read_text
 
 
@@ -54,18 +56,31 @@ class Note:
     tree: SyntaxTreeNode
     #: The blocks that run, by the line of their opening fence, in order.
     steps: dict[int, Command | PythonBlock]
+    matter: FrontMatter
+    abstract: SyntaxTreeNode
 
     @property
     def heading(self) -> SyntaxTreeNode | None:
-        """The top-level heading that the note opens with."""
+        """The top-level heading that the note opens with, unless the front matter gives another title."""
         shown = (node for node in self.tree.children if node.type not in ("front_matter", "html_block"))
-        return first if (first := next(shown, None)) and first.tag == "h1" else None
+        if (first := next(shown, None)) is None or first.tag != "h1":
+            return None
+        return first if self.matter.title in ("", first.children[0].content) else None
 
     @property
-    def declared_title(self) -> str | None:
-        matter = "".join(node.content for node in self.tree.children if node.type == "front_matter")
-        match = re.search(r"""^title: *(["']?)(.+?)\1 *$""", matter, re.MULTILINE)
-        return match[2] if match else None
+    def title(self) -> SyntaxTreeNode:
+        return self.heading.children[0] if self.heading else phrase(self.matter.title)
+
+    @property
+    def references_heading(self) -> SyntaxTreeNode | None:
+        """A last heading that the author left for the list of references, as Pandoc has one do."""
+        last = next((x for x in reversed(self.tree.children) if x.type != "footnote_block"), self.tree)
+        words = last.children[0].content.lower() if last.type == "heading" else ""
+        return last if re.fullmatch(r"(references|bibliography)( *\{.*\})?", words) else None
+
+    @property
+    def bibliography(self) -> list[Path]:
+        return [self.path.parent / name for name in self.matter.bibliography]
 
 
 class NoteError(InputError):
@@ -100,10 +115,9 @@ def read_note(path: Path) -> Note:
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{path} is empty. For a starter, give --new a name that is not taken.")
-    tree = SyntaxTreeNode(_parser().parse(text))
-    for node in tree.walk():
-        if node.type == "math_inline" and node.token:  # GitHub's own spelling is $`x`$.
-            node.token.content = node.content.strip("`")
+    tree = _tidied(SyntaxTreeNode(_parser(mentions=True).parse(text)))
+    with located(path, 1):
+        matter = FrontMatter.parse("".join(x.content for x in tree.children if x.type == "front_matter"))
     steps: dict[int, Command | PythonBlock] = {}
     fenced: set[int] = set()
     for node in sorted((n for n in tree.walk() if n.type in ("fence", "html_block")), key=line_of):
@@ -118,10 +132,27 @@ def read_note(path: Path) -> Note:
         if index not in fenced and re.match(r"[>\s]*(```+|~~~+)[\s{]*axiomatics", line, re.IGNORECASE):
             cause = "Give each fence a line of its own, outside any formula, with no extra indent"
             raise NoteError(path, index + 1, f"this block would not be run. {cause}")
-    return Note(path, text, tree, steps)
+    return Note(path, text, tree, steps, matter, phrase(matter.abstract, mentions=True))
 
 
-def _parser() -> MarkdownIt:
+def phrase(text: str, mentions: bool = False) -> SyntaxTreeNode:
+    """A line of Markdown that is not in the note's body, such as its title."""
+    return _tidied(SyntaxTreeNode(_parser(mentions).disable("footnote_inline").parseInline(text))).children[0]
+
+
+def is_formula(node: SyntaxTreeNode) -> bool:
+    fenced = node.type == "fence" and node.info.strip() == "math"
+    return fenced or node.type in ("math_inline", "math_inline_double", "math_block", "amsmath")
+
+
+def _tidied(tree: SyntaxTreeNode) -> SyntaxTreeNode:
+    for node in tree.walk():
+        if node.type == "math_inline" and node.token:  # GitHub's own spelling is $`x`$.
+            node.token.content = node.content.strip("`")
+    return tree
+
+
+def _parser(mentions: bool) -> MarkdownIt:
     def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         opens = state.src.startswith("<!--", state.bMarks[start] + state.tShift[start])
         return opens and html_block(state, start, end, silent)
@@ -129,6 +160,8 @@ def _parser() -> MarkdownIt:
     # Comments are the only HTML. Any other tag is text, so that it can neither run nor hide a block.
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("html_inline")
     parser.block.ruler.at("html_block", comment, {"alt": ["paragraph", "reference", "blockquote"]})
+    if mentions:
+        parser.inline.ruler.before("escape", "mention", mention)
     # Dollars follow Pandoc's rules, so that prices are not taken for formulas.
     parser.use(
         dollarmath_plugin,

@@ -11,11 +11,13 @@ from urllib.parse import unquote, urlsplit
 from markdown_it.tree import SyntaxTreeNode
 
 from axiomatics.core.errors import InputError
+from axiomatics.notes.references import Cited, Piece, References, Referred
 from axiomatics.notes.running import Outcome
-from axiomatics.notes.source import Command, Note, PythonBlock, line_of, located
+from axiomatics.notes.source import Command, Note, PythonBlock, is_formula, line_of, located
 from axiomatics.reports.document import Block, Paragraph, Span, verdict_span
 from axiomatics.reports.figures_files import Attachments
 
+REFERENCES_HEADING = "References"
 RECORD_HEADING = "Reproducing this note"
 
 
@@ -28,7 +30,10 @@ class Setter(ABC):
     #: The endings of the authors' images that the format can show.
     image_kinds: ClassVar[tuple[str, ...]] = ("png", "jpg", "jpeg", "gif", "svg")
 
-    def __init__(self, note: Note, outcomes: Mapping[int, Outcome], folder: str) -> None:
+    def __init__(
+        self, note: Note, references: References, outcomes: Mapping[int, Outcome], folder: str
+    ) -> None:
+        self.references = references
         self.note, self.outcomes, self.attachments = note, outcomes, Attachments(folder)
 
     @abstractmethod
@@ -40,6 +45,31 @@ class Setter(ABC):
 
     @abstractmethod
     def result(self, command: Command, verdict: Sequence[Block], markup: str) -> str: ...
+
+    @abstractmethod
+    def text(self, text: str) -> str:
+        """Markup that shows the text as it is."""
+
+    def link(self, markup: str, anchor: str) -> str:
+        """The markup as a link to a place in the note, if the format can lead there."""
+        return markup
+
+    def mention(self, written: str) -> str:
+        """What a citation or a reference to an equation becomes."""
+        return "".join(map(self._piece, self.references.mentions[written]))
+
+    def _piece(self, piece: Piece) -> str:
+        match piece:
+            case Cited(works, remark):
+                numbers = sorted(self.references.works[work] for work in works)
+                links = ", ".join(self.link(str(number), f"reference-{number}") for number in numbers)
+                return f"[{links}{self.text(remark and f', {remark}')}]"
+            case Referred(label):
+                return self.link(self.text(self.references.number(piece)), self.anchor_of(label))
+        return self.text(piece)
+
+    def anchor_of(self, label: str) -> str:
+        return f"equation-{list(self.references.labels).index(label) + 1}"
 
     def step(self, step: Command | PythonBlock) -> str:
         """What a block becomes. It is nothing while the note is being tried without running it."""
@@ -84,14 +114,22 @@ class TreeSetter(Setter):
     def _inside(self, node: SyntaxTreeNode) -> str:
         return "".join(map(self._node, node.children))
 
+    def _body(self) -> str:
+        """All but the title, the footnotes, and a heading that was left for the references."""
+        apart = (self.note.heading, self.note.references_heading if self.references.works else None)
+        shown = (x for x in self.note.tree.children if x not in apart and x.type != "footnote_block")
+        return "".join(map(self._node, shown))
+
     def _node(self, node: SyntaxTreeNode) -> str:
         match node.type:
             case "fence" if line_of(node) in self.note.steps:
                 return self.step(self.note.steps[line_of(node)]).rstrip() + "\n\n"
-            case "math_inline" | "math_inline_double" | "math_block" | "amsmath":
+            case _ if is_formula(node):
                 return self._formula(node)
-            case "fence" if node.info.strip() == "math":
-                return self._formula(node)
+            case "mention":
+                return self.mention(node.content)
+            case "text":
+                return self.text(node.content)
             case "fence" | "code_block":
                 return self.listing(node.content, "")
         return self._prose(node)
