@@ -1,6 +1,7 @@
 """`check --data`: failures on a user's own rows."""
 
 import io
+import json
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.datasets import load_iris
 from sklearn.metrics import davies_bouldin_score
 
 from axiomatics import InputError, check, clustering, measure, verify
+from axiomatics.checking import data_search
 from axiomatics.checking.data_rows import read_rows
 from axiomatics.cli.app import run
 from axiomatics.core.distances import Domain
@@ -122,3 +124,25 @@ def test_repeated_rows_of_a_matrix_are_named():
 def test_bad_usage(candidate, options, message):
     with pytest.raises(InputError, match=message):
         check(candidate, **options)
+
+
+@pytest.mark.parametrize(("n", "rows"), [(501, 3), (3, 501)])
+def test_verify_refuses_a_witness_past_the_limit_before_reading_it(tmp_path, n, rows):
+    result = {"candidate": "dunn", "axiom": "consistency", "n": n, "verdict": "refuted"}
+    saved = {"format": 1, "results": [result | {"witness": {"d": ["unread"] * rows}}]}
+    (tmp_path / "large.json").write_text(json.dumps(saved))
+    with pytest.raises(InputError, match="witness of 501 points, over the limit of 500"):
+        run(["verify", str(tmp_path / "large.json")])
+
+
+def test_no_witness_is_past_the_limit_of_verify(monkeypatch):
+    @measure("higher")
+    def unscaled_from_eight_points(d, clusters):
+        return d[0, 1] if sum(map(len, clusters)) >= 8 else 0
+
+    monkeypatch.setattr(data_search, "_SAMPLE_SIZES", ())
+    for limit, verdict in (8, "refuted"), (7, "unknown"):
+        monkeypatch.setattr(data_search, "MOST_WITNESS_POINTS", limit)
+        [result] = check(unscaled_from_eight_points, "scale-invariance", data=np.arange(10.0) ** 2)
+        assert result.verdict == verdict
+    assert "could not be confirmed on 7 rows or fewer" in result.reason

@@ -17,7 +17,7 @@ from axiomatics.checking.examination import Task
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
-from axiomatics.core.results import Result
+from axiomatics.core.results import MOST_WITNESS_POINTS, Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.replay.runner import CandidateRunner, Crash, Unsure
 from axiomatics.replay.trials import Trial
@@ -218,7 +218,7 @@ class _DataSearch:
         best = shrinker.best
         trial = Trial(self.runner, best.block, len(best.rows), self.task.domain)
         with suppress(Crash, _TooSlow), _at_most(self.clock.left / 2):
-            if trial.replays(best.values):
+            if len(best.rows) <= MOST_WITNESS_POINTS and trial.replays(best.values):
                 names = tuple(self.rows.names[row] for row in best.rows)
                 witness = replace(witness_of(trial, best.values), rows=names)
                 result = self._result(Verdict.REFUTED, method="search", witness=witness, notes=self._scope())
@@ -235,7 +235,8 @@ class _DataSearch:
     def _whole_story(self) -> str:
         n = len(self.rows)
         if self.suspected:
-            return f"A failure was seen on all {n:,} rows together, but could not be confirmed."
+            within = f" on {MOST_WITNESS_POINTS} rows or fewer" * (n > MOST_WITNESS_POINTS)
+            return f"A failure was seen on all {n:,} rows together, but could not be confirmed{within}."
         if n in self.tried:
             return f"On all {n:,} rows together, {self.tried[n]:,} cases showed no failure."
         why = f"the limit is {MOST_ROWS:,}" if n > MOST_ROWS else "one case took too long for this --timeout"

@@ -13,6 +13,9 @@ from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.verdicts import FORMAT as FORMAT
 from axiomatics.core.verdicts import Verdict
 
+#: The most points of a witness that is written or replayed.
+MOST_WITNESS_POINTS = 500
+
 #: Each variable's name and value.
 Assignment = Sequence[tuple[str, Any]]
 #: Each call's inputs, and what the candidate answered.

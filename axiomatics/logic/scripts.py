@@ -26,7 +26,7 @@ from axiomatics.logic.outcomes import Failure, Run, ScriptResult, ScriptResults,
 from axiomatics.logic.proof import Proof, Step
 from axiomatics.logic.references import named_axiom
 from axiomatics.solvers.backends import Solver, start
-from axiomatics.system.loading import load_file
+from axiomatics.system.loading import load_file, load_reference
 from axiomatics.workers import Lost, checkpoint, run_tasks
 
 #: The most points over which a proof is written out.
@@ -131,6 +131,10 @@ def _summary(thing: object) -> str:
 
 def _load(reference: str | Path) -> tuple[Path, str, dict[str, Argument]]:
     path = Path(reference)
+    if path.suffix.lower() != ".py" and ":" in str(reference):
+        if not isinstance(one := load_reference(str(reference)), Argument):
+            raise InputError(f"{reference} is no theorem. Mark the function with @theorem().")
+        return Path(one.write.__code__.co_filename), _summary(one.write), {one.name: one}
     if path.suffix.lower() != ".py":
         name = str(reference).strip().lower().replace("_", "-")
         if name not in shipped():
@@ -280,7 +284,8 @@ def finished(proved: object, setting: Setting) -> Theorem:
 
 def _failure(error: BaseException, argument: Argument, path: Path, written: Notation) -> Failure:
     folders = (path.resolve().parent, Path(import_module("axiomatics.proofs").__path__[0]).resolve())
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).parent in folders]
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [f for f in stack if Path(f.filename) == path or Path(f.filename).parent in folders]
     line = frames[-1].lineno if frames else argument.write.__code__.co_firstlineno
     place = f"{Path(frames[-1].filename).name if frames else path.name}:{line}"
     if not isinstance(error, StepFailed):

@@ -13,7 +13,7 @@ _ITEM = rf"([^\[\];@]*?)(?<!\w)-?@({_KEY})([^\[\];]*)"
 EQUATION = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")
 #: Any of them. TeX's tie may come first, and brackets that make a link are no citation.
 MENTION = re.compile(
-    rf"~?(?:{_COMMAND}|{EQUATION.pattern})|\[{_ITEM}(?:;{_ITEM})*\](?![(\[])|(?<![\w\[/.=])@{_KEY}"
+    rf"~?(?:{_COMMAND}|{EQUATION.pattern})|\[{_ITEM}(?:;{_ITEM})*\](?!\(|\[[^@^])|(?<![\w\[/.=])@{_KEY}"
 )
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.reports.document import Report
 
-#: The commands whose arguments, and the options whose values, name a candidate or an axiom.
-_NAMING = {"check", "atlas", "explore", "--axiom", "--candidate", "--measure", "--method"}
+#: The commands whose arguments, and the options whose values, name a candidate, an axiom or a theorem.
+_NAMING = {"check", "atlas", "explore", "prove", "--axiom", "--candidate", "--measure", "--method"}
 
 
 class CommandLine:

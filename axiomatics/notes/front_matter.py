@@ -52,7 +52,7 @@ def _texts(entries: dict[str, Any], key: str) -> tuple[str, ...]:
     values = [x.get("name") if isinstance(x, dict) else x for x in _listed(entries.get(key))]
     if not all(isinstance(value, str) for value in values):
         raise InputError(f"in the front matter, {key} is a text or a list of texts")
-    return tuple(" ".join(value.split()) for value in values)
+    return tuple(" ".join(str(value).split()) for value in values)
 
 
 def _author(value: Any) -> Author:

@@ -108,7 +108,8 @@ def _run(
     if isinstance(step, PythonBlock):
         report = Report({}, [_figure(namespace, step.figure, step.caption)] if step.figure else [])
     else:
-        report = commands.report(step.arguments, _references(namespace))
+        named = _theorems if step.arguments[0] == "prove" else _references
+        report = commands.report(step.arguments, named(namespace))
     blocks = _gathered(report)
     evidence: list[Block] = [block for block in blocks if not isinstance(block, Figure)]
     if isinstance(step, Command):
@@ -149,6 +150,14 @@ def _references(namespace: dict[str, Any]) -> dict[str, str]:
     named = {value.name: key for key, value in namespace.items() if isinstance(value, Candidate | Axiom)}
     plain = {key: key for key, value in namespace.items() if callable(value) or isinstance(value, Axiom)}
     return {name: f"{_MODULE}:{key}" for name, key in (named | plain).items()}
+
+
+def _theorems(namespace: dict[str, Any]) -> dict[str, str]:
+    """A reference for each of the note's own theorems. One that it imports leaves its script's name free."""
+    from axiomatics.logic.scripts import Argument
+
+    own = (k for k, x in namespace.items() if isinstance(x, Argument) and x.write.__globals__ is namespace)
+    return {name: f"{_MODULE}:{key}" for key in own for name in (key, key.replace("_", "-"))}
 
 
 def _figure(namespace: dict[str, Any], name: str, caption: str) -> Figure:

@@ -15,7 +15,7 @@ from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.forms import Stated, Takes, in_words, read_forms
-from axiomatics.core.results import Result
+from axiomatics.core.results import MOST_WITNESS_POINTS, Result
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
 from axiomatics.replay.runner import CandidateRunner, Crash
@@ -53,7 +53,9 @@ def verify(
 
     The code is given its input in the form that the file records. `takes` is for files that record none.
     """
-    saved = [(Path(file), result) for file in files for result in load_results(Path(file))]
+    saved = [
+        (Path(file), result) for file in files for result in load_results(Path(file), MOST_WITNESS_POINTS)
+    ]
     code = load_reference(candidate) if isinstance(candidate, str) and ":" in candidate else candidate
     forms = None if takes is None else read_forms(takes)
     tasks = [_task(file, result, code, axiom, better, forms) for file, result in saved]

@@ -1,6 +1,7 @@
 """Results as JSON. Exact numbers are strings, and matrices are full."""
 
 import json
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -139,7 +140,18 @@ def result_from_json(data: Any) -> Result:
     )
 
 
-def load_results(path: Path) -> list[Result]:
+def _witness_size(data: Any) -> int:
+    """Its number of points, by the word of the file or by its longest list."""
+    witness = data.get("witness") or {}
+    parts = [
+        *(witness.get(name) for name in ("d", "d2", "points", "points2")),
+        *witness.get("variables", {}).values(),
+    ]
+    return max([int(data["n"]) * bool(witness), *(len(x) for x in parts if isinstance(x, list))])
+
+
+def load_results(path: Path, most_points: float = math.inf) -> list[Result]:
+    """A witness of more than `most_points` is refused before its numbers are read."""
     if path.is_file() and path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} is over the limit of {MOST_BYTES >> 20} MB")
     text = read_text(path)
@@ -147,13 +159,16 @@ def load_results(path: Path) -> list[Result]:
         document = json.loads(text)
         if document["format"] != FORMAT:
             raise InputError(f"it has format {document['format']}, and this version reads format {FORMAT}")
-        results = [result_from_json(data) for data in document["results"]]
+        largest = max(map(_witness_size, document["results"]), default=0)
+        results = list(map(result_from_json, document["results"])) if largest <= most_points else []
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from None
     except KeyError as error:
         raise InputError(f"{path} is not a file of results: the field {error} is missing") from None
     except (ValueError, TypeError, AttributeError, IndexError, OverflowError, RecursionError) as error:
         raise InputError(f"{path} is not a file of results: {error}") from None
+    if largest > most_points:
+        raise InputError(f"{path} has a witness of {largest:,} points, over the limit of {most_points:,}")
     if not results:
         raise InputError(f"{path} holds no results")
     return results
