@@ -56,11 +56,15 @@ def _working(mode: Mode) -> Iterator[None]:
 
 
 def audit(program: Program, modes: tuple[Mode, ...] = tuple(Mode)) -> list[Ruling]:
-    candidate, rulings = load(program), []
+    candidate, searched = load(program), False
+    rulings: list[Ruling] = []
     for mode in modes:
+        if mode is Mode.NO_SEARCH and rulings and not searched:
+            continue  # The search found nothing, so the rules have stood alone already.
         n: Any = "all" if mode is Mode.EVERY_N else program.n
         with _working(mode):
             [result] = check(candidate, program.axiom, n, domain=program.domain, timeout=_TIMEOUT, jobs=1)
+        searched = result.verdict in ("refuted", "error") or "examples" in result.method
         try:
             rulings.append(Ruling(mode, result.verdict, objection(program, candidate, result)))
         except Unsettled:
