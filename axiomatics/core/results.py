@@ -142,8 +142,6 @@ class Result(Displayed):
     examples: Mapping[Partition, Distances] = field(default_factory=dict)
     #: Whether the candidate was seen to be random or to keep state, so that its cases show nothing.
     erratic: bool = False
-    #: For `not-applicable`: whether the formula is proved all the same, in a case where that says nothing.
-    vacuous: bool = False
     #: The number of coordinates, in the Euclidean domain.
     dim: int | None = None
     #: The direction that was given for a score that does not declare its own.
@@ -154,3 +152,5 @@ class Result(Displayed):
     data_notes: tuple[str, ...] = ()
     #: The form in which the code was given each input. It is empty if a saved file does not say.
     takes: Takes = ()
+    #: For `not-applicable`: whether the formula is proved all the same, in a case where that says nothing.
+    vacuous: bool = False
