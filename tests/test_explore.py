@@ -46,8 +46,8 @@ def few_candidates(monkeypatch):
     """Most of the catalogue would only take time."""
 
     def keep(*names):
-        def some(own, question):
-            return [x for x in entrants(own, question) if x.reference in names or x.reference not in CATALOG]
+        def some(*arguments):
+            return [x for x in entrants(*arguments) if x.reference in names or x.reference not in CATALOG]
 
         monkeypatch.setattr(api, "entrants", some)
 

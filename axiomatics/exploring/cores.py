@@ -8,7 +8,7 @@ from axiomatics.solvers.backends import Solver, start
 from axiomatics.solvers.signature import negation
 
 
-class GaveUp(Exception):
+class NoAnswer(Exception):
     """The solver gave no answer within its time limit."""
 
 
@@ -41,7 +41,7 @@ class Problem:
                 commands.append(f"(declare-const {switch} Bool) (assert (=> {switch} {formula}))")
         commands.append(f"(check-sat-assuming ({' '.join(self._switches[x] for x in formulas)}))")
         if (answer := self._ask("\n".join(commands))) not in ("sat", "unsat"):
-            raise GaveUp
+            raise NoAnswer
         return answer == "sat"
 
     def values(self, terms: Sequence[str]) -> list[bool | Fraction]:
@@ -49,7 +49,7 @@ class Problem:
         try:
             return values_in_model(terms, self._ask)
         except NotReplayed:
-            raise GaveUp from None
+            raise NoAnswer from None
 
     def core(self, formulas: Sequence[str]) -> list[str] | None:
         """Some that cannot hold together, none of them spare; or None. Later ones are given up first."""

@@ -58,17 +58,17 @@ def stages(n: int) -> Iterator[Stage]:
 
 
 @dataclass(eq=False)
-class Derivation:
+class Lineage:
     """An axiom with some quantifiers opened: by `opening`, at `things`, after those of its parent."""
 
     axiom: Axiom
     plan: Plan
-    parent: "Derivation | None" = None
+    parent: "Lineage | None" = None
     opening: Opening | None = None
     things: tuple[Thing, ...] = ()
-    children: dict[tuple[Opening, tuple[Thing, ...]], "Derivation"] = field(default_factory=dict)
+    children: dict[tuple[Opening, tuple[Thing, ...]], "Lineage"] = field(default_factory=dict)
 
-    def line(self) -> list["Derivation"]:
+    def line(self) -> list["Lineage"]:
         """From the axiom down to this one."""
         return [*(self.parent.line() if self.parent else ()), self]
 
@@ -87,17 +87,17 @@ class Instances:
     def __init__(self, axioms: Sequence[Axiom], question: Question, stage: Stage) -> None:
         self.problem = Problem(question.timeout)
         self.sampling = Sampling(self.problem, question.n, question.k, SAMPLES)
-        #: Each formula, with the first derivation that gave it.
-        self.facts: dict[str, Derivation] = {}
-        #: The derivation that names each thing said to exist.
-        self.origins: dict[Thing, Derivation] = {}
+        #: Each formula, with the first lineage that gave it.
+        self.facts: dict[str, Lineage] = {}
+        #: The lineage that names each thing said to exist.
+        self.origins: dict[Thing, Lineage] = {}
         self.count = 0
         self._arbitrary = Arbitrary(self.sampling)
         self._stock: dict[Sort, list[Thing]] = {sort: [] for sort in CONTINUOUS}
         self._stock |= finite_things(self.sampling)
         given = {partition_thing(p): p for p in stage.partitions}
         self._stock[Sort.PARTITION] = list(given)
-        roots = [Derivation(axiom, plan(axiom.formula)) for axiom in axioms]
+        roots = [Lineage(axiom, plan(axiom.formula)) for axiom in axioms]
         for root in roots:
             self._note(root)
 
@@ -142,23 +142,21 @@ class Instances:
         reals = [x for x in early if x.sort is Sort.REAL]
         self._stock[Sort.REAL] = [*positive, number_thing(self.sampling, 0), *reals]
 
-    def _expand(self, derivations: Iterable[Derivation], late: Thing | None = None) -> None:
-        for derivation in derivations:
-            for opening in derivation.plan.openings:
+    def _expand(self, lineages: Iterable[Lineage], late: Thing | None = None) -> None:
+        for lineage in lineages:
+            for opening in lineage.plan.openings:
                 if opening.universal:
-                    choices = self._choices(derivation, opening, late)
+                    choices = self._choices(lineage, opening, late)
                 else:  # The last round names nothing new.
-                    choices = [()] * (late is None or (opening, ()) in derivation.children)
-                self._expand((self._child(derivation, opening, things) for things in choices), late)
+                    choices = [()] * (late is None or (opening, ()) in lineage.children)
+                self._expand((self._child(lineage, opening, things) for things in choices), late)
 
-    def _choices(
-        self, derivation: Derivation, opening: Opening, late: Thing | None
-    ) -> Iterable[tuple[Thing, ...]]:
+    def _choices(self, lineage: Lineage, opening: Opening, late: Thing | None) -> Iterable[tuple[Thing, ...]]:
         """A thing that exists for certain distances is tried only beside those, to keep instances few."""
         if late is None:
             return product(*(self._stock[x.sort] for x in opening.variables))
         near = [x for x in self.origins[late].bound().values() if x.sort in CONTINUOUS or x is late]
-        if any(x.sort in CONTINUOUS and x not in near for x in derivation.bound().values()):
+        if any(x.sort in CONTINUOUS and x not in near for x in lineage.bound().values()):
             return ()
 
         def options(sort: Sort) -> list[Thing]:
@@ -167,9 +165,9 @@ class Instances:
 
         return product(*(options(x.sort) for x in opening.variables))
 
-    def _child(self, parent: Derivation, opening: Opening, things: tuple[Thing, ...]) -> Derivation:
+    def _child(self, parent: Lineage, opening: Opening, things: tuple[Thing, ...]) -> Lineage:
         if (child := parent.children.get((opening, things))) is None:
-            child = parent.children[opening, things] = Derivation(
+            child = parent.children[opening, things] = Lineage(
                 parent.axiom, opening.then, parent, opening, things
             )
             if not opening.universal:
@@ -180,13 +178,13 @@ class Instances:
             self._note(child)
         return child
 
-    def _note(self, derivation: Derivation) -> None:
-        if (fact := derivation.plan.fact) is not None:
+    def _note(self, lineage: Lineage) -> None:
+        if (fact := lineage.plan.fact) is not None:
             self.count += 1
             if self.count > MOST_INSTANCES:
                 raise TooManyInstances
-            if (formula := self.sampling.reader(fact)(derivation.values())) != "true":
-                self.facts.setdefault(formula, derivation)
+            if (formula := self.sampling.reader(fact)(lineage.values())) != "true":
+                self.facts.setdefault(formula, lineage)
 
 
 def _thresholds(axioms: Sequence[Axiom]) -> list[Fraction]:

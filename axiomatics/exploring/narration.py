@@ -10,7 +10,7 @@ from axiomatics.axioms.terms import Op, Sort, Term, subterms
 from axiomatics.core.distances import edges
 from axiomatics.core.partitions import Partition
 from axiomatics.exploring.ground_terms import Thing
-from axiomatics.exploring.instances import Derivation, Instances
+from axiomatics.exploring.instances import Instances, Lineage
 from axiomatics.exploring.question import mentions_k
 from axiomatics.exploring.samples import given_partition, same_partition
 from axiomatics.exploring.scripts import WORDS, Script
@@ -37,17 +37,17 @@ def _with_parts(things: Iterable[Thing]) -> list[Thing]:
 
 
 class _Writer:
-    """Writes each thing and each derivation once, after all that it needs."""
+    """Writes each thing and each lineage once, after all that it needs."""
 
-    def __init__(self, instances: Instances, used: Sequence[Derivation]) -> None:
+    def __init__(self, instances: Instances, used: Sequence[Lineage]) -> None:
         self.instances, self.ladder = instances, instances.ladder
         self.lines: list[str] = []
         self._taken = {*WORDS, *keyword.kwlist, "proof", "i", "j", "map", "main", "theorem", "impossibility"}
         self._codes: dict[Thing, str] = {}
         self._definitions: dict[Thing, str] = {}
-        self._theorems: dict[Derivation, str] = {}
+        self._theorems: dict[Lineage, str] = {}
 
-        direct = [thing for derivation in used for thing in derivation.bound().values()]
+        direct = [thing for lineage in used for thing in lineage.bound().values()]
         multiples = [self.ladder.scaled(d) for d in direct if d.sort is Sort.DISTANCE]
         by_value = {d.value: d for d in multiples} if self.ladder.alpha in direct else {}
         #: A distance function that is α times another in the proof is written so.
@@ -59,7 +59,7 @@ class _Writer:
             if len(more) == len(self.things):
                 break
             self.things = more
-        self.roots = {derivation.axiom: derivation.line()[0] for derivation in (*used, *origins)}
+        self.roots = {lineage.axiom: lineage.line()[0] for lineage in (*used, *origins)}
 
     def assume(self, axioms: Sequence[Axiom]) -> None:
         for place, axiom in enumerate(axioms):
@@ -76,20 +76,20 @@ class _Writer:
         self.lines.append(f"{(name := self._fresh('h', numbered=True))} = proof.{method}({', '.join(args)})")
         return name
 
-    def theorem(self, derivation: Derivation) -> str:
-        if derivation not in self._theorems:
-            assert derivation.parent is not None and derivation.opening is not None
-            opening, parent = derivation.opening, self.theorem(derivation.parent)
+    def theorem(self, lineage: Lineage) -> str:
+        if lineage not in self._theorems:
+            assert lineage.parent is not None and lineage.opening is not None
+            opening, parent = lineage.opening, self.theorem(lineage.parent)
             which = [f"which={opening.which}"] * (opening.which > 0)
             if opening.universal:
-                name = self.step("instance", parent, *map(self.code, derivation.things), *which)
+                name = self.step("instance", parent, *map(self.code, lineage.things), *which)
             else:
-                names = [self._fresh(thing.name, numbered=True) for thing in derivation.things]
-                self._codes |= zip(derivation.things, names)
+                names = [self._fresh(thing.name, numbered=True) for thing in lineage.things]
+                self._codes |= zip(lineage.things, names)
                 name, args = self._fresh("h", numbered=True), [parent, *map(repr, names), *which]
                 self.lines.append(f"{', '.join(names)}, {name} = proof.obtain({', '.join(args)})")
-            self._theorems[derivation] = name
-        return self._theorems[derivation]
+            self._theorems[lineage] = name
+        return self._theorems[lineage]
 
     def code(self, thing: Thing) -> str:
         thing = self._aliases.get(thing, thing)
@@ -158,22 +158,22 @@ class _Narrator:
         return Script(tuple(self.axioms), tuple(writer.lines))
 
     def _promise(self, formula: str) -> tuple[bool, bool, bool]:
-        derivation = self.waiting[formula]
-        made_up = any(thing.parts or thing.name in ("a", "b") for thing in derivation.bound().values())
+        lineage = self.waiting[formula]
+        made_up = any(thing.parts or thing.name in ("a", "b") for thing in lineage.bound().values())
         return (
-            not made_up and not self._needs_premise(derivation),
+            not made_up and not self._needs_premise(lineage),
             bool(self._outputs(formula)),
-            not self._needs_premise(derivation),
+            not self._needs_premise(lineage),
         )
 
-    def _premise(self, derivation: Derivation) -> str | None:
-        whole = derivation.plan.whole
-        if whole.op is not Op.IMPLIES or derivation.plan.openings:
+    def _premise(self, lineage: Lineage) -> str | None:
+        whole = lineage.plan.whole
+        if whole.op is not Op.IMPLIES or lineage.plan.openings:
             return None
-        return self.sampling.reader(whole.args[0])(derivation.values())
+        return self.sampling.reader(whole.args[0])(lineage.values())
 
-    def _needs_premise(self, derivation: Derivation) -> bool:
-        premise = self._premise(derivation)
+    def _needs_premise(self, lineage: Lineage) -> bool:
+        premise = self._premise(lineage)
         return premise is not None and self.problem.grounds(premise, list(self.known)) is None
 
     def _outputs(self, *more: str) -> dict[Thing, Partition]:
@@ -193,16 +193,16 @@ class _Narrator:
         return forced
 
     def _tell(self, formula: str) -> None:
-        writer, derivation = self.writer, self.waiting.pop(formula)
-        name, said = writer.theorem(derivation), derivation.plan.whole
-        things = tuple(derivation.bound().values())
-        premise = self._premise(derivation)
+        writer, lineage = self.writer, self.waiting.pop(formula)
+        name, said = writer.theorem(lineage), lineage.plan.whole
+        things = tuple(lineage.bound().values())
+        premise = self._premise(lineage)
         if premise is not None and (grounds := self.problem.grounds(premise, list(self.known))) is not None:
             name = writer.step(
                 "apply", name, *self._cited(grounds, things if _computes(said.args[0]) else ())
             )
             said = said.args[1]
-            formula = self.sampling.reader(said)(derivation.values())
+            formula = self.sampling.reader(said)(lineage.values())
         self.known[formula] = _Known(name, things, _computes(said))
         for d, p in self._outputs().items():
             self._settled.add(d)

@@ -9,7 +9,7 @@ from time import monotonic
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError
-from axiomatics.exploring.cores import GaveUp
+from axiomatics.exploring.cores import NoAnswer
 from axiomatics.exploring.instances import Instances, Stage, TooManyInstances, stages
 from axiomatics.exploring.narration import narrate
 from axiomatics.exploring.question import Question, defined_somewhere
@@ -91,7 +91,7 @@ def refute(
                     own = tuple(place for place in used if place < len(axioms))
                     checked = script.check(question)
                     return Refutation(own, len(own) < len(used), len(core), script.lines, *checked), used
-            except (TooManyInstances, GaveUp):
+            except (TooManyInstances, NoAnswer):
                 tried.unfinished += 1
             except (StepFailed, InputError):
                 tried.rejected += 1

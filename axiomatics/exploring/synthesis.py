@@ -20,7 +20,7 @@ from axiomatics.core.partitions import Partition, partitions
 from axiomatics.core.results import Result, Witness
 from axiomatics.core.verdicts import Verdict
 from axiomatics.exploring import families
-from axiomatics.exploring.cores import GaveUp, Problem
+from axiomatics.exploring.cores import NoAnswer, Problem
 from axiomatics.exploring.question import Question
 from axiomatics.exploring.samples import Matrix, Quantity, Sampling, given_partition, symmetric
 from axiomatics.exploring.witnesses import Entrant, examine, holds, with_k
@@ -174,7 +174,7 @@ def synthesise(axioms: Sequence[Axiom], places: Sequence[int], question: Questio
     while len(failed) < MOST_PROPOSALS:
         try:
             params = _Member(FAMILIES[question.kind], question, seen).propose(wanted, failed)
-        except GaveUp:
+        except NoAnswer:
             break
         if params is None:
             break
