@@ -220,6 +220,14 @@ def test_a_slow_import_is_called_one(tmp_path):
     assert "still importing heavy" in check("m.py:f", "scale-invariance", 3, timeout=2)[0].reason
 
 
+def test_the_time_that_a_library_takes_to_import_is_not_the_users(tmp_path, monkeypatch):
+    (folder := tmp_path / "site-packages").mkdir()
+    (folder / "cold_library.py").write_text("import time\ntime.sleep(1.5)")
+    monkeypatch.syspath_prepend(folder)
+    (tmp_path / "m.py").write_text(MEASURE.format(top="import cold_library", inner="pass", power=1))
+    assert load_reference("m.py:f", 1).better == "higher"
+
+
 @pytest.mark.parametrize(
     ("inner", "cause"),
     [

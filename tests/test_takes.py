@@ -110,6 +110,29 @@ def test_a_library_function_that_clusters(tmp_path):
     assert run(["verify", *map(str, tmp_path.glob("*.json")), "--candidate", name]).status == 0
 
 
+@pytest.mark.slow
+def test_validclust_gets_the_matrix(brief):
+    from validclust import dunn
+
+    assert score(POINTS, LABELS, dunn)["dunn"].value == pytest.approx(
+        score(POINTS, LABELS, "dunn")["dunn"].value
+    )
+    results = check("validclust:dunn", ["scale-invariance", "consistency"], 4, better="higher", timeout=60)
+    assert all(result.takes == ("distances", "labels") and not warnings_of(result) for result in results)
+    assert {result.verdict for result in results} <= {"proved", "unknown"}
+
+
+def test_fasterpam_is_not_consistent():
+    from kmedoids import fasterpam
+
+    (result,) = check("kmedoids:fasterpam", "consistency", 4, takes="distances", params={"k": 2}, timeout=60)
+    witness = result.witness
+    for d, partition in (witness.d, witness.partition), (witness.d2, witness.partition2):
+        fit = fasterpam(np.array(d.matrix, float), **result.params)
+        assert Partition(fit.labels) == partition
+    assert witness.partition != witness.partition2
+
+
 def test_a_result_object_is_read_by_its_labels():
     def pam(diss, medoids):
         return SimpleNamespace(labels=diss[:, :medoids].argmin(axis=1), loss=0)
@@ -178,6 +201,8 @@ def test_combinators_keep_what_the_measure_takes():
     [
         (gap, {"takes": "distances,labels"}, "--better higher"),
         (gap, {"takes": "distance,labels", "better": "higher"}, "Did you mean 'distances'"),
+        (gap, {"takes": "distances"}, "nothing for its input labels. If it is a score, add --better"),
+        (lambda data, dist, labels: 0, {"better": "lower"}, "nothing for its input labels. Wrap it"),
         (gap, {"takes": "", "better": "higher"}, "Choose from"),
         (gap, {"takes": "labels,points", "better": "higher"}, "takes distances or points, and then"),
         ("silhouette", {"takes": "points"}, "takes distances,clusters"),

@@ -54,7 +54,9 @@ def _root(
 
 
 for _name in COMMANDS:
-    app.command(_name)(import_module(f"axiomatics.cli.{_name}").command)
+    _command = import_module(f"axiomatics.cli.{_name}").command
+    # Left to itself, the list of commands cuts each description to one line.
+    app.command(_name, short_help=" ".join((_command.__doc__ or "").split("\n\n")[0].split()))(_command)
 
 
 def run(arguments: Sequence[str]) -> "Report | int":

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
+from inspect import Parameter
 from typing import Any
 
 from axiomatics.core.candidates import Better, Candidate
 from axiomatics.core.errors import InputError
-from axiomatics.core.forms import DISTANCE_NAMES, Form, Stated, Takes, read_forms
+from axiomatics.core.forms import DISTANCE_NAMES, Form, Stated, Takes, hinted, in_words, read_forms
 from axiomatics.core.kinds import Kind
 
 #: What libraries call the number of clusters, which axioms call k.
@@ -220,4 +221,15 @@ def as_candidate(code: Any, better: str | None = None, takes: Stated | None = No
         )
     kinds = [kind for kind in Kind if kind.scores == (direction is not None)]
     kind = next((kind for kind in kinds if kind.admits(forms)), kinds[0])
-    return Undecorated(code, kind, name, direction).taking(forms or None)
+    candidate = Undecorated(code, kind, name, direction).taking(forms or None)
+    for extra, default in candidate.parameters.items():
+        if default is Parameter.empty and hinted(extra, (Form.LABELS, Form.CLUSTERS)):
+            raise InputError(
+                f"{name} is given {in_words(candidate.takes)}, which leaves nothing for its input {extra}. "
+                + (
+                    "Wrap it in a function of those two."
+                    if kind.scores
+                    else "If it is a score, add --better."
+                )
+            )
+    return candidate

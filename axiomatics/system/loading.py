@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
+from time import monotonic
+from types import FrameType, ModuleType
 from typing import Any
 
 from axiomatics.core.errors import InputError, unknown_name
@@ -20,6 +21,9 @@ from axiomatics.system.workspaces import remember_source, workspace_for
 
 #: Seconds that a user's module may take to import.
 IMPORT_LIMIT = 20.0
+#: Seconds that the libraries which it imports may take besides. On a cold disk, some need most of a minute.
+LIBRARY_LIMIT = 120.0
+_TICK = 0.1
 
 
 def load_reference(reference: str, limit: float = IMPORT_LIMIT) -> Any:
@@ -81,25 +85,41 @@ def _last_line(error: BaseException) -> str:
     return f", at line {own[-1].lineno} of {Path(own[-1].filename).name}: `{own[-1].line}`" if own else ""
 
 
+def _is_importing_library(frame: FrameType | None) -> bool:
+    """Whether the innermost module whose top-level code is running belongs to a library."""
+    while frame is not None and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    # The outermost module is the calling program, whose code is not being imported.
+    if frame is None or frame.f_globals.get("__name__") == "__main__":
+        return False
+    return is_library(frame.f_code.co_filename)
+
+
 @contextmanager
 def _running(place: str, limit: float) -> Iterator[None]:
     """Run a user's top-level code: within a time limit, off stdout, and failing in one line."""
+    start = last = monotonic()
+    own = 0.0
 
-    def interrupt(*_: object) -> None:
-        raise _Overtime
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        nonlocal last, own
+        own += 0 if _is_importing_library(frame) else monotonic() - last
+        last = monotonic()
+        if own >= limit or last - start >= limit + LIBRARY_LIMIT:
+            raise _Overtime
 
     timed = threading.current_thread() is threading.main_thread() and not any(
         signal.getitimer(signal.ITIMER_REAL)
     )
     if timed:
         previous = signal.signal(signal.SIGALRM, interrupt)
-        signal.setitimer(signal.ITIMER_REAL, limit, 0.5)
+        signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
     try:
         with redirect_stdout(sys.stderr):
             yield
     except _Overtime as overtime:
         raise InputError(
-            f"the import of {place} was still running after {limit:g} s{_last_line(overtime)}. "
+            f"the import of {place} was still running after {last - start:.0f} s{_last_line(overtime)}. "
             "If it is only slow, give `check` a longer --timeout."
         ) from None
     except SyntaxError as error:
