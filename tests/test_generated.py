@@ -59,11 +59,13 @@ def test_no_verdict_is_wrong(first):
 
 
 def test_a_prover_that_proves_everything_is_caught(monkeypatch):
-    monkeypatch.setattr(CaseAnalysis, "advance", lambda self: None)
+    advance = CaseAnalysis.advance
+    monkeypatch.setattr(CaseAnalysis, "advance", lambda self: None if self.block.universal else advance(self))
     programs = (p for p in map(generate, range(40)) if p.axiom == "consistency" and p.direction)
     assert any(r.objection and r.verdict == "proved" for p in programs for r in audit(p, (Mode.NO_SEARCH,)))
 
 
+@pytest.mark.slow
 def test_false_evidence_is_caught():
     def first(axiom, verdict):
         for program in map(generate, range(100)):

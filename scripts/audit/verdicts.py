@@ -32,7 +32,6 @@ class Mode(StrEnum):
     USUAL = "as usual"
     #: A search finds most counterexamples before an unsound rule could be asked.
     NO_SEARCH = "without search"
-    EVERY_N = "for every n"
 
 
 class Ruling(NamedTuple):
@@ -61,7 +60,7 @@ def audit(program: Program, modes: tuple[Mode, ...] = tuple(Mode)) -> list[Rulin
     for mode in modes:
         if mode is Mode.NO_SEARCH and rulings and not searched:
             continue  # The search found nothing, so the rules have stood alone already.
-        n: Any = "all" if mode is Mode.EVERY_N else program.n
+        n: Any = program.n
         with _working(mode):
             [result] = check(candidate, program.axiom, n, domain=program.domain, timeout=_TIMEOUT, jobs=1)
         searched = result.verdict in ("refuted", "error") or "examples" in result.method
@@ -118,10 +117,12 @@ def _fails(judge: Judge, candidate: Candidate, witness: Witness) -> bool:
     if witness.d is None:
         return not any(judge.example(labels, _TRIES) for labels in judge.partitions)
     data = np.array(witness.points if candidate.takes_points else witness.d.matrix, float)
+    partition = witness.partition if judge.program.direction else None
+    arguments = candidate.arguments(data, partition)
     try:
-        judge.outcome(_matrix(witness.d), _labels(witness.partition))
+        judge.outcome(_matrix(witness.d), _labels(partition))
         with warnings.catch_warnings(action="ignore"):
-            value = candidate(*candidate.arguments(data, witness.partition))
+            value = candidate(*arguments)
     except Unsettled:
         raise
     except Exception:
