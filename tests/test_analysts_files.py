@@ -78,6 +78,13 @@ def test_labels_saved_by_pandas(labels_of, values, name, options):
     assert labels_of(LINE, text, asked) == list(map(str, values))
 
 
+@pytest.mark.parametrize(
+    "text", ["1,1,1,2,2,2", "1 1 1 2 2 2", '"","x"\n"1",1\n"2",1\n"3",1\n"4",2\n"5",2\n"6",2']
+)
+def test_labels_in_one_row_or_saved_by_r(labels_of, text):
+    assert labels_of(LINE, text) == list("111222")
+
+
 @pytest.mark.parametrize("header", ["", "species\n", "true species\n", "# species\n"])
 @pytest.mark.parametrize(
     "pair", [("Iris setosa", "Iris virginica"), ("cluster 1", "cluster 2"), ("a b c", "d e")]
@@ -106,7 +113,8 @@ def test_labels_are_matched_by_id(labels_of, ids, layout, index):
         ("id,x\n1,0\n1,1\n3,5\n4,6", "cluster,id\n0,4\n0,2\n1,3\n1,1", "repeats"),
         ("x\n0.5\n1\n5\n6", ",0\n2,1\n0,0\n3,1\n1,0", "more than one way"),
         ("id,x\n2,0\n0,1\n3,5\n1,6", ",0\n0,0\n1,0\n2,1\n3,1", "more than one way"),
-        ("x,case\n0.5,17\n1,4\n5,90\n6,12", "case,k\n4,0\n90,1\n12,1\n17,0", "'case' identifies the rows"),
+        ("x,plot\n0.5,17\n1,4\n5,90\n6,12", "plot,k\n4,0\n90,1\n12,1\n17,0", "'plot' identifies the rows"),
+        ("id,x\n1,0\n2,1\n3,5\n4,6", "id,k\n0,0\n1,0\n2,1\n3,1", "no row for the point '4'"),
     ],
 )
 def test_ids_that_do_not_settle_the_match(labels_of, points, labels, message):
@@ -131,6 +139,17 @@ def test_a_column_that_numbers_the_rows_is_no_coordinate(saved, position, ids):
         read_points(saved(table.to_csv(index=False)))
 
 
+@pytest.mark.parametrize("name", ["patient", "Subject No.", "sampleNumber", "X", "X.1", "...1"])
+def test_nor_is_one_that_is_named_as_ids_are_however_few_or_scattered(saved, name):
+    table = FRAME.head(5).assign(**{name: [907, 12, 5311, 48, 260]})
+    with pytest.raises(InputError, match="--columns a,b,c"):
+        read_points(saved(table.to_csv(index=False)))
+
+
+def test_x_is_a_coordinate_beside_y(saved):
+    assert read_points(saved("X,Y\n3,0.5\n9,1.5\n4,2.5\n")).columns == ["X", "Y"]
+
+
 def test_whole_numbers_that_are_measurements_are_used(saved):
     table = FRAME.assign(age=RNG.integers(20, 60, 24), income=RNG.integers(10**4, 10**5, 24))
     assert read_points(saved(table.to_csv(index=False))).columns == list(table)
@@ -147,8 +166,10 @@ SQUARE = pd.DataFrame(squareform(pdist(FRAME)))
         SQUARE.rename(columns=lambda c: c + 1).to_csv(index=False),
         SQUARE.assign(k=KINDS).add_prefix("p").to_csv(index=False),
         (SQUARE - 2.2e-16 * np.eye(24)).to_csv(header=False),
+        SQUARE.rename(index=lambda i: i + 101, columns=lambda i: i + 101).to_csv(),
+        (SQUARE * np.tri(24)).to_csv(),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_distance_matrix_is_not_scored_as_points(saved, text):
     with pytest.raises(InputError, match=r"--distances.*--columns"):
@@ -195,6 +216,9 @@ def test_separators(saved, text, values):
         ("a\tb\tc\n1\t\t3\n4\t5\t6\n", "column 'b': the value is missing"),
         ("1\t\t3\n\t5\t6\n7\t8\t\n4\t\t2\n", "the value is missing"),
         ("a,b,c\n1,2 3,4\n5,6 7,8\n", "several numbers"),
+        ("a,b,k\n5,1,3,5,red\n4,9,3,0,red\n", "may hold a decimal comma"),
+        ("sepal length sepal width\n5.1 3.5\n4.9 3\n", "more names than columns"),
+        ("a,b\n1,inf\n3,-inf\n", "'inf' is not a finite number"),
         ("a,b\n#REF!,1\n#REF!,2\n", "row 2, column 'a': its formula gave '#REF!'"),
         ("a,b\n1,1\n#N/A,2\n3,4\n", "row 3, column 'a': the value is missing"),
     ],

@@ -56,11 +56,12 @@ def split(path: Path, sheet: Sheet, expected: Sequence[str]) -> tuple[Row | None
     if comments and _has_number(rows[0]):  # As numpy.savetxt writes a header.
         return comments[0], rows, list(sheet.notes)
     start = next((i for i, row in enumerate(rows) if _has_number(row)), 0)
-    one_name = start and sheet.separator == "," and len(rows[start - 1].cells) == 1 and width == 2
-    if one_name and all(cell.lstrip("-").isdigit() for row in rows[start:] for cell in row.cells):
+    # Decimal commas between commas leave whole numbers, in up to twice as many cells as there are names.
+    names = len(rows[start - 1].cells) if start and sheet.separator == "," else 0
+    if names < width <= 2 * names and not any("." in cell for row in rows[start:] for cell in row.cells):
         raise InputError(
-            f"{path}, row {rows[start].number}: '{','.join(rows[start].cells)}' may be two numbers, or "
-            "one with a decimal comma. Name both columns, or use a decimal point."
+            f"{path}, row {rows[start].number}: '{','.join(rows[start].cells)[:60]}' has more cells than the "
+            "row above has names, and may hold a decimal comma. Name every column, or use a decimal point."
         )
     numbering = "There is no header, so the columns are numbered from 1."
     return None, rows[start:], [*sheet.notes, *title_note(rows[:start]), numbering]
@@ -93,7 +94,7 @@ def _header_by_shape(path: Path, rows: list[Row], width: int) -> int | None:
     if not _has_number(rows[at]) or len(words) > len(numbers) or is_id_name(first[0]):
         return at
     counting = len(numbers) > 1 and numbers == [str(i) for i in range(len(numbers))]
-    if counting and not first[0]:
+    if not first[0] and (counting or numbers == [row.cells[0] for row in below]):
         return at
     if words or (counting and len(numbers) > 2):
         doubt = (

@@ -91,9 +91,11 @@ def read_label_file(
     counts = [len(names), *([] if complete is None else [int(complete.sum())])]
     with opened(Path(path), advice="Save the sheet of labels as a file of its own.") as content:
         table = _label_table(Path(path), content, labels, ids, counts)
-        if (count := len(table.row_numbers)) not in counts:
-            first = table.columns[0]
-            hint = f" Its first line, '{first.name}', was taken for a header." * (first.name != "1")
+        first, count = table.columns[0], len(table.row_numbers)
+        # Nothing but its spelling tells the header of a single column from a label.
+        guessed = len(table.columns) == 1 and first.name != "1" and not labels
+        hint = f" Its first line, '{first.name}', was taken for a header." * guessed
+        if count not in counts:
             if first.name == "1" and count - 1 in counts and first.texts[0] == "0":
                 hint = " If its first line is the header that pandas writes, add --labels 0."
             raise InputError(
@@ -113,7 +115,7 @@ def read_label_file(
                 f"the column '{key.name}' identifies the rows of {path}, so it may be no coordinate of the "
                 "points. Name it id in both files, or list the coordinates with --columns."
             )
-        notes.append(f"Took the labels from {path}, matching rows by {'name' if key else 'position'}.")
+        notes.append(f"Took the labels from {path}, matching rows by {'name' if key else 'position'}.{hint}")
         if not chosen:
             labelled = [c for c in spare if c not in keys and not is_id_name(c.name)]
             chosen = {column.name: column for column in labelled or spare[-1:]}
@@ -135,6 +137,8 @@ def _label_table(
     if isinstance(content, np.ndarray) or content.header:
         return as_table(path, content, labels)
     rows = content.rows
+    if len(rows) == 1 and len(rows[0].cells) in counts:
+        return tabulate(path, content, None, [Row(rows[0].number, [cell]) for cell in rows[0].cells], [])
     if content.separator == " " and _are_phrases(rows, labels):
         rows = [Row(row.number, [" ".join(row.cells)]) for row in rows]
         content = replace(content, rows=rows, comments=())
@@ -168,7 +172,9 @@ def _distinct(table: DataTable, spare: Sequence[Column], ids: dict[str, list[str
     """The ids that can be matched by. Faulty ones that both files have must agree row by row."""
     distinct = {name: cells for name, cells in ids.items() if len(set(cells)) == len(cells)}
     for column, name in product(spare, ids):
-        faulty = folded(name) == folded(column.name) and not (name in distinct and ids_in(column))
+        # R heads a vector of labels with x, which may also be a coordinate.
+        naming = is_id_name(name) or 2 * len(set(column.texts)) > len(column.texts)
+        faulty = naming and folded(name) == folded(column.name) and not (name in distinct and ids_in(column))
         if faulty and list(map(plain, column.texts)) != ids[name]:
             raise InputError(
                 f"{table.path} cannot be matched to the points by '{name}': "
@@ -186,14 +192,14 @@ def _matching(
 ) -> tuple[Column | None, Sequence[int]]:
     """The column by which rows are matched, if any, and each point's row.
 
-    Columns of the same name come first, and then any that hold the same ids. Two counts of the rows say
-    nothing. Ids that do not fit are an error, unless one side merely counts its rows.
+    Columns of the same name come first, and then any that hold the same ids. Two counts of the rows under
+    different names say nothing. Ids that do not fit are an error, unless one side merely counts its rows.
     """
     position = range(len(table.row_numbers))
+    namesakes = [(key, name) for key, name in product(keys, ids) if name and folded(key.name) == folded(name)]
     pairs = [
-        (key, name) for key in keys for name in ids if not (_is_count(keys[key]) and _is_count(ids[name]))
+        (key, name) for key, name in product(keys, ids) if not (_is_count(keys[key]) and _is_count(ids[name]))
     ]
-    namesakes = [(key, name) for key, name in pairs if folded(key.name) == folded(name) and name]
     fitting = [(key, name) for key, name in namesakes or pairs if set(keys[key]) == set(ids[name])]
     orders: dict[tuple[int, ...], Column] = {}
     for key, name in fitting:

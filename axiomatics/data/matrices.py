@@ -122,8 +122,10 @@ def holds_distances(values: np.ndarray) -> bool:
         return False
     for size in {n, max(n - 1, 3)}:
         for square in (values[-size:, :size], values[-size:, -size:]):
+            filled = square != 0
+            half = size > 3 and (filled ^ filled.T).sum() == size * (size - 1)  # One triangle was left 0.
             with suppress(InputError):
-                if distance_matrix(square).any() and size >= len(values) - 1:
+                if distance_matrix(square + square.T if half else square).any() and size >= len(values) - 1:
                     return True
     return False
 

@@ -45,13 +45,17 @@ def is_failure(cell: str) -> bool:
     return bool(re.fullmatch(r"#[A-Z/0]+[!?]", cell))
 
 
+def _is_infinite(cell: str) -> bool:
+    return cell.casefold().lstrip("+-") in ("inf", "infinity")
+
+
 def _are_several(cell: str) -> bool:
     return " " in cell and all(map(is_number, cell.split()))
 
 
 def is_meant_as_number(cell: str) -> bool:
     """Whether a column of such cells must be read or refused, and not be left out as text."""
-    return is_number(cell) or is_quantity(cell) or is_failure(cell) or _are_several(cell)
+    return any(test(cell) for test in (is_number, is_quantity, is_failure, _is_infinite, _are_several))
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
@@ -104,9 +108,7 @@ def fault(cell: str) -> str:
         return "its formula has no saved value. Open the workbook in a spreadsheet program, and save it again"
     if is_failure(cell):
         return f"its formula gave '{cell}'"
-    if cell.casefold().lstrip("+-") in ("inf", "infinity") or any(
-        np.isinf(parse([cell], m)[0]) for m in ".,"
-    ):
+    if _is_infinite(cell) or any(np.isinf(parse([cell], mark)[0]) for mark in ".,"):
         return f"'{cell[:40]}' is not a finite number"
     if is_number(cell):
         return f"'{cell[:40]}' has another decimal mark than the numbers around it"

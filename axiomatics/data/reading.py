@@ -20,6 +20,13 @@ from axiomatics.data.tables import Column, DataTable, as_table
 _LABEL_NAME = re.compile(
     r"(^|[\s_.-])(label|cluster|class|group|target|species)s?($|[\s_.\d-])", re.IGNORECASE
 )
+_UNIT_NAME = re.compile(
+    r"(patient|subject|participant|respondent|customer|student|user|sample|case|record|specimen)"
+    r"[\s_.-]*(no\.?|nr\.?|num|number|code|#)?",
+    re.IGNORECASE,
+)
+#: What R and pandas call a column of row names when they read it again.
+_UNNAMED = re.compile(r"X(\.\d+)?|\.\.\.\d+|Unnamed: .*")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 #: From this many rows on, a column that numbers them is unlikely to be a coordinate.
 _LONG_COUNT = 10
@@ -168,20 +175,26 @@ def _doubts(table: DataTable, used: list[Column], values: np.ndarray) -> Iterato
             "If its rows are points, list the coordinates with --columns."
         )
     n, whole = len(values), (values == np.round(values)).all(axis=0)
+    has_y = any(column.name == "Y" for column in used)
     for column, cells, is_whole in zip(used, values.T, whole):
         if not is_whole or len(used) == 1 or n < 3:
             continue
         distinct, numbering = len(np.unique(cells)), _numbers_rows(cells)
-        if numbering and n >= _LONG_COUNT:
+        few, stands_out = distinct <= min(10, n // 3), not whole.all()
+        if (
+            (numbering and n >= _LONG_COUNT)
+            or (_UNIT_NAME.fullmatch(column.name) and not few)
+            or (_UNNAMED.fullmatch(column.name) and distinct == n and stands_out and not has_y)
+        ):
             others = _distinct([other for other in used if other is not column])
             rest = shlex.quote(",".join(others[:30] + ["..."] * (len(others) > 30)))
             raise InputError(
                 f"{table.path}: column '{column.name}' numbers or counts the rows, so it may be an id and "
                 f"not a coordinate. Name it id, or list the coordinates, as in --columns {rest}"
             )
-        if distinct == n and (numbering or not whole.all()):
+        if distinct == n and (numbering or stands_out):
             holds = "a different whole number in each row, as ids do"
-        elif 1 < distinct <= min(10, n // 3) and not whole.all():
+        elif distinct > 1 and few and stands_out:
             holds = "a few whole numbers, as labels do"
         else:
             continue

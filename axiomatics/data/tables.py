@@ -113,6 +113,8 @@ def tabulate(path: Path, sheet: Sheet, header: Row | None, body: list[Row], note
     if not body:
         raise InputError(f"{path} has a header but no rows of data")
     names = column_names(path, header, body)
+    if sheet.separator == " " and not sheet.header and all(len(row.cells) < len(names) for row in body):
+        raise InputError(f"{path} has more names than columns. Put quotes around a name that holds a space.")
     columns = [
         Column(
             name or str(position),
