@@ -109,5 +109,5 @@ def command(
         write_atomically(csv, objects_csv(assessment))
     if report:
         blocks = stability_blocks(assessment, points.notes, every_k=True)
-        write_atomically(report, html.page(f"Cluster stability of {data.name}", blocks))
+        write_atomically(report, html.page(f"Cluster stability of {data.name}", blocks, wide=False))
     return Report(stability_data(assessment, points.notes), stability_blocks(assessment, points.notes))

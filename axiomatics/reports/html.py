@@ -13,9 +13,9 @@ from axiomatics.reports.links import address, anchor, plain
 _SHORT = 32
 
 
-def page(title: str, blocks: Iterable[Block]) -> str:
+def page(title: str, blocks: Iterable[Block], wide: bool = True) -> str:
     """A whole page, headed by the title."""
-    return frame(title, f"<h1>{escape(title)}</h1>\n{render(blocks)}", wide=True)
+    return frame(title, f"<h1>{escape(title)}</h1>\n{render(blocks)}", wide)
 
 
 def fragment(blocks: Iterable[Block]) -> str:
@@ -75,7 +75,10 @@ def _table(table: Table) -> str:
 
     def row(cells: Sequence[Text], tag: str) -> str:
         kinds = (letter + _wrapping(plain(cell), tag) for cell, letter in zip(cells, align))
-        marked = (f'<{tag} class="{kind}">{_text(cell)}</{tag}>' for cell, kind in zip(cells, kinds))
+        marked = (
+            f'<{tag} class="{kind}">{_text(cell).replace("±", "<wbr>±")}</{tag}>'
+            for cell, kind in zip(cells, kinds)
+        )
         return f"<tr>{''.join(marked)}</tr>\n"
 
     # The caption stands outside the part that scrolls, so that it wraps to the screen.
@@ -88,8 +91,15 @@ def _table(table: Table) -> str:
 
 
 def _wrapping(text: str, tag: str) -> str:
-    """A sentence may wrap, and so may a heading unless it is an equation such as n = 3."""
-    return " long" if len(text) > _SHORT else " words" * (tag == "th" and "=" not in text)
+    """A sentence may wrap, and so may a heading unless it is an equation such as n = 3.
+
+    On a phone, so may a long name and a value with its error.
+    """
+    if len(text) > _SHORT:
+        return " long"
+    if tag == "th":
+        return " words" * ("=" not in text)
+    return " estimate" if "±" in text else " name" * (len(text) > _SHORT // 2 and text.isidentifier())
 
 
 def _text(text: Text) -> str:

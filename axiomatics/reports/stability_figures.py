@@ -126,7 +126,7 @@ def _plane(features: Features, labels: np.ndarray) -> tuple[np.ndarray, tuple[st
         return points, features.columns
     scores, extents, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
     shares = extents**2 / (extents**2).sum()
-    names = tuple(f"principal axis {axis + 1} ({shares[axis]:.0%} of variance)" for axis in range(2))
+    names = tuple(f"principal axis {axis + 1} ({shares[axis]:.1%} of variance)" for axis in range(2))
     return scores[:, :2] * extents[:2], names
 
 

@@ -55,7 +55,8 @@ def _portrait(assessment: Assessment, k: int, c: int, profile: Profile, crossed:
     text += f". It is {', and '.join(traits) or 'near the mean of all objects in every column'}."
     firmest, loosest = ends(assessment, profile)
     if firmest:
-        text += f" It holds {series(firmest)} most firmly, and {series(loosest)} least."
+        text += f" It holds the object{'s' * (len(firmest) > 1)} {series(firmest)} most firmly, "
+        text += f"and {series(loosest)} least."
     return [Span(f"Cluster {c}", "strong"), text]
 
 
@@ -65,7 +66,7 @@ def _means(assessment: Assessment, profiles: Sequence[Profile]) -> Table:
     telling = np.argsort(-np.max([abs(profile.deviations) for profile in profiles], axis=0), kind="stable")
     rows: list[list[Text]] = []
     for x in sorted(telling[:_ROWS]):
-        digits = max(1 - int(np.floor(np.log10(spread[x]))), 0) + (spread[x] < 10)
+        digits = max(1 - int(np.floor(np.log10(spread[x]))), 0) + (1 <= spread[x] < 100)
         spelt = f"z,.{digits}f" if digits <= 6 and spread[x] < 1e9 else ".4g"
         cells: list[Text] = []
         for profile in profiles:
