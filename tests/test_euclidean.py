@@ -92,7 +92,7 @@ def never_splits(f):
     return forall(DISTANCE, lambda d: size(f(d)) == 1)
 
 
-@pytest.mark.parametrize(("dim", "verdicts"), [(1, ["unknown", "unknown"]), (2, ["proved", "refuted"])])
+@pytest.mark.parametrize(("dim", "verdicts"), [(1, ["refuted", "proved"]), (2, ["proved", "refuted"])])
 def test_an_input_among_metrics_does_not_carry_over(dim, verdicts, brief):
     results = check(splits_fat_triangles, [sometimes_splits, never_splits], 3, dim=dim)
     assert [result.verdict for result in results] == verdicts
@@ -105,7 +105,7 @@ def test_a_crash_on_a_metric_that_is_not_euclidean_is_no_error(brief):
         return 1 / (c - a)
 
     assert check(fails_off_the_line, "non-negativity", 3, domain="metric")[0].verdict == "error"
-    assert check(fails_off_the_line, "non-negativity", 3, dim=1)[0].verdict == "unknown"
+    assert check(fails_off_the_line, "non-negativity", 3, dim=1)[0].verdict == "proved"
 
 
 def test_rounded_roots_do_not_refute_an_identity_of_the_plane():

@@ -104,8 +104,8 @@ def test_rounding_noise_is_no_counterexample(brief):
     assert result.verdict == "unknown" and result.cases > 0
 
 
-def test_nothing_about_all_inputs_is_proved_even_of_a_constant(brief):
-    results = check(lambda X, labels: 1, ["non-negativity", "richness"], 3, better="higher")
+def test_nothing_about_all_inputs_is_proved_of_a_constant_that_only_runs_on_floats(brief):
+    results = check(lambda X, labels: X.itemsize, ["non-negativity", "richness"], 3, better="higher")
     assert [result.verdict for result in results] == ["unknown", "proved"]
 
 
@@ -115,7 +115,7 @@ def test_the_direction_decides_consistency(brief):
 
     options = {"params": {"metric": "precomputed"}}
     assert check(first_distance, "consistency", 3, better="higher", **options)[0].verdict == "refuted"
-    assert check(first_distance, "consistency", 3, better="lower", **options)[0].verdict == "unknown"
+    assert check(first_distance, "consistency", 3, better="lower", **options)[0].verdict == "proved"
 
 
 @pytest.mark.slow

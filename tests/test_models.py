@@ -14,9 +14,10 @@ from axiomatics import Candidate, Distances, Partition, measure, partitions
 from axiomatics.catalog import CATALOG
 from axiomatics.expressions import graph
 from axiomatics.expressions.evaluation import Point
+from axiomatics.expressions.exact import approximate
 from axiomatics.replay.runner import Call, CandidateRunner
 from axiomatics.symbolic.anonymous import consecutive_partitions
-from axiomatics.symbolic.model import DEFINED, build_model, symbolic_matrix
+from axiomatics.symbolic.model import DEFINED, build_model
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.system.loading import load_file
 
@@ -28,13 +29,19 @@ runner_of = cache(CandidateRunner)
 
 @cache
 def model_of(candidate, n, partition, anonymous=False):
-    return build_model(runner_of(candidate).twin(None), symbolic_matrix(n), partition, anonymous=anonymous)
+    return build_model(runner_of(candidate).twin(None), n, partition, anonymous=anonymous)
 
 
 def predict(model, d):
     point = Point({graph.var(edge): x for edge, x in enumerate(d.values)})
     [outcome] = [outcome for outcome, when in model.cases.items() if point[when]]
-    return outcome if isinstance(outcome, Partition) else point[model.score] if outcome == DEFINED else None
+    return (
+        outcome
+        if isinstance(outcome, Partition)
+        else approximate(point[model.score])
+        if outcome == DEFINED
+        else None
+    )
 
 
 def lengths(count, top):
@@ -53,7 +60,7 @@ def test_exactly_ties_included(name, data, d):
     runner = runner_of(candidate)
     actual, predicted = runner.outcome(Call(d, p)), predict(model_of(candidate, 4, p), d)
     assert runner.obstacle is None
-    assert predicted == (pytest.approx(actual) if runner.inexact else actual)
+    assert predicted == (pytest.approx(actual, rel=1e-12) if runner.rounded else actual)
 
 
 @pytest.mark.parametrize("name", CANDIDATES)

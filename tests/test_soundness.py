@@ -154,16 +154,10 @@ def numpy_arithmetic_behind_a_threshold(d, clusters):
     ("candidate", "reason"),
     [
         (property_of_a_named_tuple, "type of a distance"),
-        (product_of_comparisons, "two comparisons"),
-        (size_of_a_comparison, "two comparisons"),
-        (comparison_stored_as_a_float, "two comparisons"),
         (truncated_by_empty, "to an integer"),
         (unwritten_entry, "before writing"),
-        (nan_comes_first, "NaN"),
-        (nan_spreads, "NaN"),
         (exception_replaced_in_finally, "catches an exception"),
         (raw_bytes, "tobytes"),
-        (numpy_arithmetic_behind_a_threshold, "another answer on floats"),
     ],
     ids=lambda x: getattr(x, "name", ""),
 )
@@ -186,8 +180,22 @@ def logic_on_floats(d, clusters):
     return -1 if np.logical_or(d[0], d[1]).sum() == len(d) and rare(d) else 1
 
 
-@pytest.mark.parametrize("candidate", [extended_in_place, logic_on_floats], ids=lambda x: x.name)
+@pytest.mark.parametrize(
+    "candidate",
+    [
+        extended_in_place,
+        logic_on_floats,
+        product_of_comparisons,
+        size_of_a_comparison,
+        comparison_stored_as_a_float,
+        nan_comes_first,
+        nan_spreads,
+        numpy_arithmetic_behind_a_threshold,
+    ],
+    ids=lambda x: x.name,
+)
 def test_a_rare_branch_is_read_as_python_runs_it(candidate):
+    assert candidate(RARE, PAIR.clusters) == -1
     assert verdict(candidate) is Verdict.REFUTED
 
 
@@ -260,7 +268,7 @@ def test_a_nested_hypothesis_must_be_possible(bound, expected):
     assert verdict(ratio, nested) is expected
 
 
-def test_a_violation_that_only_rounding_could_confirm_is_unknown():
+def test_a_violation_at_an_irrational_score_is_decided_exactly():
     @of_measures
     def irrational(m):
         def holds(d, p):
@@ -268,7 +276,7 @@ def test_a_violation_that_only_rounding_could_confirm_is_unknown():
 
         return forall(DISTANCE, PARTITION, holds)
 
-    assert verdict(score(lambda d, clusters: math.sqrt(ratio(d, clusters))), irrational) is Verdict.UNKNOWN
+    assert verdict(score(lambda d, clusters: math.sqrt(ratio(d, clusters))), irrational) is Verdict.REFUTED
 
 
 @pytest.mark.parametrize(

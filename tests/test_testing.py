@@ -19,7 +19,10 @@ def test_a_failed_assertion_shows_the_counterexample():
 
 
 def test_unknown_passes_one_assertion_and_fails_the_other():
-    arguments, options = (lambda X, labels: 1, "consistency", 3), {"better": "higher", "timeout": 0.5}
+    arguments, options = (
+        (lambda X, labels: X.itemsize, "consistency", 3),
+        {"better": "higher", "timeout": 0.5},
+    )
     assert testing.assert_not_refuted(*arguments, **options)[0].verdict == "unknown"
     with pytest.raises(AssertionError, match="unknown"):
         testing.assert_proved(*arguments, **options)

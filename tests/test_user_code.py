@@ -67,6 +67,9 @@ def test_measures_that_ignore_names_are_proved_among_more_points(name):
         pytest.param("interleaved", 6, marks=pytest.mark.slow),
         ("gap_of_none", 4),
         ("aliased", 4),
+        ("catches_conversion", 3),
+        ("asks_identity", 3),
+        ("catches_division", 3),
     ],
 )
 def test_rare_violations_are_found(name, n):
@@ -108,11 +111,8 @@ def test_a_guard_of_a_billionth_breaks_scale_invariance():
     ("name", "cause"),
     [
         ("asks_type", "type"),
-        ("catches_conversion", "float"),
         ("hashes", "hashes"),
         ("reads_text", "text"),
-        ("asks_identity", "identity"),
-        ("catches_division", "catches"),
         ("draws", "random"),
         ("reads_clock", "time"),
         ("counts_calls", "state"),

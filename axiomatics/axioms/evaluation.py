@@ -12,6 +12,8 @@ from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, only_for_proofs,
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition, bell, partitions
+from axiomatics.expressions.evaluation import exact_matrix
+from axiomatics.expressions.exact import plain
 
 Values = dict[Term, Any]
 Evaluator = Callable[[Values], Any]
@@ -99,7 +101,7 @@ def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
         case Op.NOT | Op.ADD | Op.SUB | Op.MUL:
             return applied(operator.not_ if term.op is Op.NOT else getattr(operator, term.op), parts())
         case Op.AT:
-            return applied(lambda d, i, j: d[i, j], parts())
+            return applied(lambda d, i, j: plain(exact_matrix(d)[i][j]) if d.rounded else d[i, j], parts())
         case Op.TOGETHER:
             return applied(lambda p, i, j: p.labels[i] == p.labels[j], parts())
         case Op.MEMBER:
@@ -161,7 +163,7 @@ def _comparison(term: Term, n: int, oracle: Oracle) -> Evaluator:
         # Between points, two distances are compared by their squares, which are exact.
         places = ([evaluator(x, n, oracle) for x in arg.args] for arg in term.args)
         return applied(compare, [applied(lambda d, i, j: d.comparable[i][j], place) for place in places])
-    computed = any(inner.op in (Op.SCORE, Op.MERIT, Op.AT) for inner in subterms(term))
+    computed = any(inner.op in (Op.SCORE, Op.MERIT) for inner in subterms(term))
     return applied(vouched if computed else compare, [evaluator(arg, n, oracle) for arg in term.args])
 
 

@@ -25,7 +25,7 @@ from axiomatics.replay.witnesses import witness_of
 from axiomatics.search.data_shrinking import FailingRows, RowShrinker
 from axiomatics.search.domains import search_for
 from axiomatics.search.searching import Search
-from axiomatics.system.budget import Clock, OutOfTime
+from axiomatics.system.budget import Clock, Interruption, OutOfTime
 from axiomatics.workers import checkpoint
 
 #: The most rows that are tried all at once, and the most cases that are tried on them.
@@ -74,7 +74,7 @@ def data_task(
     return DataTask(candidate, axiom, len(rows), domain, timeout, seed, dim=dim, rows=rows)
 
 
-class _TooSlow(BaseException):
+class _TooSlow(Interruption):
     pass
 
 
@@ -98,7 +98,6 @@ class _Screen(Trial):
 
     def meets(self, values: Values, anywhere: bool = False) -> bool:
         self.runner.forget()  # Each input that it remembers is large.
-        self.runner.irrational = any(values[d].rounded for d in self.distances)
         try:
             broken = self._rest(values)
         except (Unsure, OverflowError):
@@ -207,7 +206,7 @@ class _DataSearch:
         try:
             if not trial.meets(values):
                 return False
-            return not self.runner.rounded or all(trial.meets_scaled(values, x) for x in _NEAR_ONE)
+            return not self.runner.inexact or all(trial.meets_scaled(values, x) for x in _NEAR_ONE)
         except Crash:
             return False
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from axiomatics.axioms.blocks import Block, block_of, universal_blocks
 from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, exists
+from axiomatics.checking.advice import why_unknown
 from axiomatics.checking.deciding import MOST_POINTS, Finding, FormulaDecider, Met, Obligation
 from axiomatics.checking.strategies import STRATEGIES
 from axiomatics.core.candidates import Candidate
@@ -30,6 +31,7 @@ from axiomatics.system.budget import ROUNDS, Clock, Effort, OutOfTime
 from axiomatics.workers import checkpoint
 
 _SOMEWHERE_DEFINED = block_of(exists(DISTANCE, PARTITION, lambda d, p: Measure().defined(d, p)))
+_FOR_CRASHES = Effort(0, ROUNDS[1].paths, ROUNDS[2].work)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class _Examination:
         self.runner = CandidateRunner(task.candidate)
         self.exporter = task.exporter()
         solver = Portfolio(self.clock, self.exporter.query)
-        self.models = Models(self.runner, task.domain.widened, solver, self.clock, ROUNDS[0])
+        self.models = Models(self.runner, task.domain.widened, solver, self.clock, ROUNDS[0], task.dim)
         self.decider = FormulaDecider(self.models, task.n, task.seed, task.dim, STRATEGIES)
         #: Why the last round proved nothing.
         self.hindrance = "no proof was attempted"
@@ -138,27 +140,9 @@ class _Examination:
         return self._unknown(timed_out=False)
 
     def _unknown(self, timed_out: bool) -> Result:
-        runner, cases = self.runner, self.decider.cases
-        if runner.erratic:
-            cause = (
-                runner.obstacle if runner.obstacle and runner.obstacle.erratic else "is random or keeps state"
-            )
-            why = f"The code {cause}, so no answer of it can be relied on"
-            advice = "Make it a function of its arguments alone."
-        elif isinstance(runner.candidate, Undecorated):
-            why = "The code is only run on floats, so no claim about all inputs can be proved of it"
-            advice = "Try a larger --n or another --seed, or for a proof write it as a decorated function."
-        elif runner.obstacle is not None:
-            why = f"The code cannot be followed symbolically: it {runner.obstacle}"
-            advice = "For a proof, use only arithmetic, comparison, min, max and sorting on the distances."
-            if "to a float" in str(runner.obstacle):
-                advice = "For a proof, drop float(...) and dtype=float: the distances are numbers already."
-        elif timed_out and self.task.n <= MOST_POINTS:
-            why = f"The time limit of {self.task.timeout:g} s was reached"
-            advice = "Try a longer --timeout or a smaller --n."
-        else:
-            why = f"Nothing was proved: {self.hindrance}"
-            advice = "Try a smaller --n, or another --seed."
+        task, cases = self.task, self.decider.cases
+        limit = task.timeout if timed_out and task.n <= MOST_POINTS else None
+        why, advice = why_unknown(self.runner, self.hindrance, limit, task.dim)
         return self._result(
             Verdict.UNKNOWN, reason=f"{why}. A search of {cases:,} cases settled nothing. {advice}"
         )
@@ -177,13 +161,15 @@ class _Examination:
             return self._unknown(timed_out=False)
         by_example = all(question.met for question in decision.grounds if question.search)
         notes = self.models.notes
-        if by_example and (self.runner.inexact or any(d.rounded for d in self.decider.examples.values())):
+        if by_example and self.runner.inexact:
             notes.append("The examples were run in floating point.")
         if self.decider.by_shape:
             notes.append(
                 "The measure is proved to ignore names, so one partition stands for all of its shape."
             )
-        if self.task.dim and not by_example:
+        if self.task.dim and not (
+            by_example or self.task.candidate.takes_points or "coordinates" in decision.methods
+        ):
             notes.append("The proof is for all metrics, and so covers points in any dimension.")
         return self._result(
             Verdict.PROVED, method=_method(decision), notes=tuple(notes), examples=self.decider.examples
@@ -199,7 +185,7 @@ class _Examination:
     def _look_for_crashes(self) -> None:
         """Examples prove richness, but code that can crash should be reported all the same."""
         n, models = self.task.n, self.models
-        models.effort = Effort(0, ROUNDS[1].paths, ROUNDS[2].work)
+        models.effort = _FOR_CRASHES
         measured = self.task.candidate.kind.scores
         inputs: list[Partition | None] = [None]
         if measured:
@@ -210,7 +196,8 @@ class _Examination:
                     if self.clock.left > self.clock.limit / 2:
                         models(n, partition, None)
             except NotFollowed as obstacle:
-                self.runner.erratic |= obstacle.erratic
+                if obstacle.erratic:
+                    self.runner.fall_back(obstacle)
 
     def _refuted(self, decision: Finding) -> Result:
         outright = {block.variables[0] for block in universal_blocks(self.task.axiom.formula)}

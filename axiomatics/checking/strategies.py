@@ -13,7 +13,6 @@ from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values, assignments
 from axiomatics.axioms.terms import Op, Sort, subterms
 from axiomatics.checking.deciding import FormulaDecider, GaveUp, Met, Obligation, Progress, Unmet, too_many
-from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition
 from axiomatics.fixed_n.block_search import Structures, suits
 from axiomatics.fixed_n.cases import by_cluster_sizes, by_generators
@@ -50,7 +49,7 @@ def structured_search(decider: FormulaDecider, question: Obligation) -> Iterator
         try:
             yield _met(structures.run(decider.effort.patterns), "z3")
         except NotFollowed as obstacle:
-            runner.fall_back(obstacle)
+            runner.bar_proofs(obstacle)
 
 
 def sampling(decider: FormulaDecider, question: Obligation) -> Iterator[Progress]:
@@ -137,15 +136,12 @@ def _advance(decider: FormulaDecider, question: Obligation, proof: CaseAnalysis)
     except (Unfinished, Unsupported) as hindrance:
         return decider.lessons.setdefault(attempt, GaveUp(str(hindrance)))
     except NotFollowed as obstacle:
-        decider.runner.fall_back(obstacle)
+        decider.runner.bar_proofs(obstacle)
         return None
     except UsesNames:
         return None
     if proof.block is not question.block:
         return None  # The stronger statement is false.
-    if decider.dim and any(type(x) is Distances for x in values.values()):
-        reason = "what settles it among metrics need not be Euclidean, so it does not carry over"
-        return GaveUp(reason, for_good=True)
     return Met(values, {"z3"})
 
 

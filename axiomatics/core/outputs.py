@@ -1,7 +1,9 @@
 """Reading what a candidate returned."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
-from numbers import Real
+from fractions import Fraction
+from numbers import Rational, Real
 from typing import Any
 
 from axiomatics.core.errors import InputError
@@ -14,6 +16,26 @@ class BadOutput(Exception):
 
 def describe(value: Any) -> str:
     return "None" if value is None else f"a {type(value).__name__}"
+
+
+def as_score(value: Any, notes: set[str]) -> Fraction | None:
+    """Read a number, or None where the score is undefined."""
+    if getattr(value, "ndim", None) == 0:
+        value = value.item()
+    if value is None:
+        return None
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if not isinstance(value, Real):
+        raise BadOutput(f"returned {describe(value)}, not a number. Return a number, or None if undefined")
+    if math.isinf(value):
+        raise BadOutput(
+            f"returned {value}, not a finite number. Does it divide by zero? Return None if undefined"
+        )
+    if math.isnan(value):
+        notes.add("The code returns NaN on some inputs, which means that the score is undefined there.")
+        return None
+    return Fraction(float(value))
 
 
 def as_partition(value: Any, n: int, noise: Hashable = None, notes: set[str] | None = None) -> Partition:

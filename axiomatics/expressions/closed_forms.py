@@ -135,10 +135,11 @@ def log(form: Form, side: int) -> Form:
     product, coefficient = next(iter(form.items()))
     if len(form) > 1 or any(atom.name not in ("whole", "exp") for atom, _ in product):
         return _times(_single(Atom("log", frozenset(form.items()))), fmpq(side))
+    parts: list[tuple[Atom, Any]] = [*product, *_factors(coefficient)]
     return add(
         *(
             _times({atom.of: _ONE} if atom.name == "exp" else _single(Atom("log", atom)), fmpq(times))
-            for atom, times in (*product, *_factors(coefficient))
+            for atom, times in parts
         )
     )
 

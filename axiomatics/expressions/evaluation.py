@@ -2,28 +2,41 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import isqrt, prod
+from functools import lru_cache
+from math import prod
 from typing import Any
 
-from axiomatics.expressions.graph import HALF, Node
+from flint import fmpq
 
-_ROOT_BITS = 200
+from axiomatics.core.distances import Distances, edges
+from axiomatics.core.points import Placement
+from axiomatics.expressions import exact
+from axiomatics.expressions.graph import Node
+
 #: One argument with this value settles the node, and the rest are not evaluated.
 _DECISIVE = {"and": False, "or": True}
 
 
-def square_root(x: Fraction) -> Fraction:
-    """The root of x >= 0: exact if it is rational, and otherwise right to 200 bits."""
-    return Fraction(isqrt(x.numerator * x.denominator << 2 * _ROOT_BITS), x.denominator << _ROOT_BITS)
+@lru_cache(maxsize=8)
+def exact_matrix(d: Distances) -> list[list[exact.Exact]]:
+    """The distances as they are. Between points, most are irrational."""
+    rows: list[list[exact.Exact]] = [[fmpq(0)] * d.n for _ in range(d.n)]
+    placed = isinstance(d, Placement)
+    for (i, j), x in zip(
+        edges(d.n), map(exact.rational, d.squares if isinstance(d, Placement) else d.values)
+    ):
+        rows[i][j] = rows[j][i] = exact.power(x, exact.HALF) if placed else x
+    return rows
 
 
 class Point:
     """Values for the variables. It remembers the value of every node that it has been asked for."""
 
-    def __init__(self, values: Mapping[Node, Fraction]) -> None:
-        self.known: dict[Node, Any] = dict(values)
+    def __init__(self, values: Mapping[Node, Fraction | exact.Exact]) -> None:
+        self.known: dict[Node, Any] = {node: exact.rational(x) for node, x in values.items()}
 
     def __getitem__(self, root: Node) -> Any:
+        """A truth value, a Fraction or an Irrational. Raises Unsure."""
         known = self.known
         # A node, and the number of its arguments that are known not to settle it.
         stack = [] if root in known else [(root, 0)]
@@ -40,7 +53,7 @@ class Point:
                     break
             else:
                 known[node] = _apply(node, [known[arg] for arg in args])
-        return known[root]
+        return exact.plain(known[root])
 
 
 def _apply(node: Node, args: list[Any]) -> Any:
@@ -49,12 +62,15 @@ def _apply(node: Node, args: list[Any]) -> Any:
             return sum(args[1:], args[0])
         case "mul":
             return prod(args[1:], start=args[0])
-        case "const":
-            return node.value
-        case "pow" if node.value is HALF:
-            return square_root(max(args[0], Fraction(0)))
-        case "pow":
-            return args[0] and args[0] ** node.value
+        case "const" | "irrational":
+            return exact.rational(node.value)
+        case "apply" if node.value == "log":
+            return exact.log(args[0]) if args[0] > 0 else fmpq(0)
+        case "apply" if node.value in ("exp", "tanh"):
+            return getattr(exact, node.value)(args[0])
+        case "pow" | "apply":
+            defined = args[0] != 0 if node.value.denominator == 1 else args[0] > 0
+            return exact.power(args[0], exact.rational(node.value)) if defined else fmpq(0)
         case "rank":
             return sorted(args)[node.value] if node.value else min(args)
         case "ite":

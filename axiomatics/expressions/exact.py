@@ -34,7 +34,8 @@ def _operation(build: Callable[[Any, Any], Any]) -> Callable[["Irrational", Any]
     def method(self: "Irrational", other: Any) -> Any:
         if type(other) not in (Irrational, fmpq, int, Fraction):
             return NotImplemented
-        return build(self, rational(other))
+        found = build(self, rational(other))
+        return plain(found) if type(other) is Fraction else found
 
     return method
 

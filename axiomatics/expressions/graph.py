@@ -3,16 +3,18 @@
 | op | meaning |
 |---|---|
 | const | `value`, a Fraction |
+| irrational | `value`, an Irrational |
 | var | `value` is its index |
 | add, mul | the sum or product of the arguments |
 | pow | the argument to the power `value`, an integer or 1/2 |
+| apply | a rising function of the argument: `value` is "exp", "log", "tanh", or a positive exponent |
 | rank | the argument that is number `value`, from 0, in sorted order: min and max are ranks |
 | ite | if, then, else |
 | call | `value` is an expression and the images of its variables: a substitution put off till needed |
 | true, false, lt, le, eq, not, and, or | conditions |
 
-Every operation is total: 1/0 and the root of a negative number are 0. A run never computes either,
-because it branches to a crash first.
+Every operation is total: 1/0, the root of a negative number and the logarithm of one that is not positive
+are 0. A run never computes any of them, because it branches first.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,7 +23,9 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
-from axiomatics.expressions import signs
+from flint import fmpq
+
+from axiomatics.expressions import exact, signs
 from axiomatics.expressions.signs import ANY, NEGATIVE, POSITIVE, ZERO
 
 HALF = Fraction(1, 2)
@@ -44,7 +48,7 @@ class Node:
         self.serial = next(_serials)
 
     def __repr__(self) -> str:
-        if self.op in ("const", "var"):
+        if self.op in ("const", "var", "irrational"):
             return f"x{self.value}" if self.op == "var" else str(self.value)
         return f"{self.op}{'' if self.value is None else [self.value]}({', '.join(map(repr, self.args))})"
 
@@ -80,6 +84,8 @@ def slopes(op: str, args: tuple[Node, ...], value: Any) -> Sequence[int]:
         return [signs.sign_of("mul", None, each[:i] + each[i + 1 :]) for i in range(len(args))]
     if op == "pow":
         return (signs.slope_of_power(args[0].sign, value),)
+    if op == "apply" and value == "log" and args[0].sign != POSITIVE:
+        return (ANY,)
     if op == "ite":
         return gap_sign(args[1], args[2]), POSITIVE, POSITIVE
     if op in ("lt", "le"):
@@ -98,12 +104,23 @@ def gap_sign(x: Node, y: Node) -> int:
     return signs.SUM[x.sign][signs.PRODUCT[NEGATIVE][y.sign]]
 
 
-def const(number: Fraction | int) -> Node:
+def const(number: Fraction | fmpq | int) -> Node:
     key = ("const", number.numerator, number.denominator)
     node = _nodes.get(key)
     if node is None:
-        node = _nodes[key] = Node("const", (), Fraction(number), signs.of_number(number), 0, 0)
+        node = _nodes[key] = Node("const", (), Fraction(exact.plain(number)), signs.of_number(number), 0, 0)
     return node
+
+
+def constant(number: exact.Exact) -> Node:
+    """Raises Unsure if the sign of an irrational number is not known."""
+    number = exact.simplest(number)
+    if not isinstance(number, exact.Irrational):
+        return const(exact.plain(number))
+    key = ("irrational", frozenset(number.form.items()))
+    if key not in _nodes:
+        _nodes[key] = Node("irrational", (), number, signs.of_number(exact.sign(number)), 0, 0)
+    return _nodes[key]
 
 
 def var(index: int, sign: int = POSITIVE) -> Node:
@@ -165,6 +182,14 @@ def power(x: Node, exponent: int | Fraction) -> Node:
     if x.op == "const" and exponent is not HALF:
         return const(x.value**exponent) if x.value else NOUGHT
     return _make("pow", (x,), exponent)
+
+
+def apply(function: str | Fraction, x: Node) -> Node:
+    if x.op == "apply" and (function, x.value) == ("log", "exp"):
+        return x.args[0]
+    if x.op == "apply" and (function, x.value) == ("exp", "log") and x.args[0].sign == POSITIVE:
+        return x.args[0]
+    return _make("apply", (x,), function)
 
 
 def rank(position: int, args: Iterable[Node]) -> Node:
@@ -254,6 +279,8 @@ def rebuild(node: Node, args: Sequence[Node]) -> Node:
         return add(*args) if op == "add" else mul(*args)
     if op == "pow":
         return power(args[0], node.value)
+    if op == "apply":
+        return apply(node.value, args[0])
     if op == "rank":
         return rank(node.value, args)
     if op == "ite":
@@ -298,7 +325,9 @@ def expand(root: Node) -> Node:
         if node.op == "call":
             body, images = node.value
             if images not in _substitutions:
-                _substitutions[images] = {var(index): image for index, image in enumerate(images)}
+                _substitutions[images] = {
+                    var(index, sign): image for index, image in enumerate(images) for sign in (POSITIVE, ANY)
+                }
             done[node] = rewrite(body, _substitutions[images])
     return rewrite(root, done) if done else root
 

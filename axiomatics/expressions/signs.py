@@ -1,7 +1,6 @@
 """The rule of signs, on sets of signs held as bits."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from typing import Any
 
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
@@ -11,7 +10,7 @@ ANY = NEGATIVE | ZERO | POSITIVE
 _SAMPLES = {NEGATIVE: (-2, -1), ZERO: (0,), POSITIVE: (1, 2)}
 
 
-def of_number(number: Fraction | int) -> int:
+def of_number(number: Any) -> int:
     return POSITIVE if number.numerator > 0 else NEGATIVE if number.numerator else ZERO
 
 
@@ -30,6 +29,8 @@ def sign_of(op: str, value: Any, args: Sequence[int]) -> int:
         if value.denominator == 2:
             return _GREATEST[args[0]][ZERO]
         return args[0] if value % 2 else (args[0] & ZERO) | (POSITIVE if args[0] & ~ZERO else 0)
+    if op == "apply":
+        return {"exp": POSITIVE, "log": ANY, "tanh": args[0]}.get(value, _GREATEST[args[0]][ZERO])
     if op == "ite":
         return args[1] | args[2]
     if op == "rank" and 0 < value < len(args) - 1:

@@ -20,7 +20,6 @@ from axiomatics.axioms.terms import (
     structure,
     subterms,
 )
-from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.kinds import Kind
 from axiomatics.core.partitions import Partition
@@ -52,10 +51,10 @@ class Case:
     def condition(self) -> Node:
         return graph.all_of(self.conditions)
 
-    def at(self, solution: Solution) -> Values:
+    def at(self, solution: Solution, placed: bool = False) -> Values:
         def value(x: Any) -> Any:
             if isinstance(x, Lengths):
-                return Distances(solution.get(node, 1) for node in x.nodes)
+                return x.at(solution, placed)
             return solution.get(x, graph.ONE.value) if isinstance(x, Node) else x
 
         return {variable: value(x) for variable, x in self.values.items()}
@@ -64,7 +63,7 @@ class Case:
 def cases(block: Block, fixed: Values, chosen: tuple[Any, ...], n: int, models: Models) -> Iterator[Case]:
     """The cases at these values of the finite variables: one for each output on the first distances."""
     runner = models.runner
-    base = Grounder(n, models.domain, models, runner.k, runner.direction)
+    base = Grounder(n, models.domain, models, runner.k, runner.direction, dim=models.dim)
     values = {**fixed, **dict(zip(block.finite, chosen))}
     # The first distance function gets the variables that the models use.
     for variable in sorted(block.variables, key=lambda v: v.sort is not Sort.DISTANCE):

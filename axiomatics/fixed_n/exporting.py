@@ -95,11 +95,15 @@ class Exporter:
             if number > MOST_FILES:
                 return f"it stops at the limit of {MOST_FILES:,} case files"
             models.clock.check()
-            allowed = [d.triangles() for d in case.lengths if models.domain is Domain.METRIC]
+            allowed = [
+                d.placed() if d.points else d.triangles()
+                for d in case.lengths
+                if models.domain is Domain.METRIC
+            ]
             place = f", at {case.partition}" if case.partition else ""
             header = (
                 f"; Satisfiable if {meaning} in this case{place}.\n"
-                "; x0, x1, ... are d01, d02, ..., and then the axiom's other variables."
+                "; x0, x1, ... are d01, d02, ..., then any coordinates, and then the axiom's other variables."
             )
             condition = graph.expand(graph.all_of([case.condition, *allowed]))
             self._write("case", number, header, encode(condition, case.universal))

@@ -1,19 +1,23 @@
 """A formula tree at a fixed n, as conditions on real variables."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain, combinations
 from typing import Any, assert_never
 
 from axiomatics.axioms.evaluation import Values, assignments, rank_of, whole
 from axiomatics.axioms.terms import CONTINUOUS, NUMBERS, Op, Sort, Term, only_for_proofs
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
 from axiomatics.expressions import graph
+from axiomatics.expressions.evaluation import exact_matrix
 from axiomatics.expressions.graph import FALSE, NOUGHT, ONE, TRUE, Node
 from axiomatics.expressions.homogeneity import degree
 from axiomatics.expressions.signs import ANY, POSITIVE
+from axiomatics.symbolic.geometry import coordinates
 from axiomatics.symbolic.model import DEFINED, Model
 
 #: The model of the candidate at n points, on a partition (for a measure) and with a k (for a function).
@@ -33,11 +37,29 @@ def _edge_numbers(n: int) -> dict[tuple[int, int], int]:
 
 @dataclass(frozen=True)
 class Lengths:
-    """A distance function: a positive factor times one expression an edge."""
+    """A distance function: a positive factor times one expression an edge, and times any coordinates."""
 
     n: int
     nodes: tuple[Node, ...]
     factor: Node = ONE
+    points: tuple[tuple[Node, ...], ...] = ()
+
+    @classmethod
+    def of(cls, d: Distances) -> "Lengths":
+        rows, points = exact_matrix(d), d.points if isinstance(d, Placement) else ()
+        nodes = tuple(graph.constant(rows[i][j]) for i, j in edges(d.n))
+        return cls(d.n, nodes, ONE, tuple(tuple(map(graph.const, point)) for point in points))
+
+    @cached_property
+    def images(self) -> tuple[Node, ...]:
+        """What stands for each variable of a model, apart from the factor."""
+        return (*self.nodes, *chain(*self.points))
+
+    def at(self, solution: Mapping[Node, Fraction], placed: bool = False) -> Distances:
+        """Raises InputError if it is `placed` and two points coincide."""
+        if placed:
+            return Placement([solution.get(x, 0) for x in point] for point in self.points)
+        return Distances(solution.get(node, 1) for node in self.nodes)
 
     def __getitem__(self, pair: tuple[int, int]) -> Node:
         if pair[0] == pair[1]:
@@ -48,7 +70,7 @@ class Lengths:
     def restricted(self, points: Any) -> "Lengths":
         numbers = _edge_numbers(self.n)
         nodes = tuple(self.nodes[numbers[points[i], points[j]]] for i, j in edges(len(points)))
-        return Lengths(len(points), nodes, self.factor)
+        return Lengths(len(points), nodes, self.factor, tuple(self.points[i] for i in points if self.points))
 
     def renamed(self, renaming: Any) -> "Lengths":
         return self.restricted(sorted(range(self.n), key=renaming.__getitem__))
@@ -64,18 +86,32 @@ class Lengths:
 
         return graph.all_of(bound(x, y, z) for x, y, z in sides if x is not y and x is not z)
 
+    def placed(self) -> Node:
+        """That these are the distances between the points."""
+
+        def link(length: Node, p: tuple[Node, ...], q: tuple[Node, ...]) -> Node:
+            gaps = [graph.sub(x, y) for x, y in zip(p, q)]
+            if len(gaps) == 1:
+                return graph.any_of(graph.compare("eq", length, x) for x in (gaps[0], graph.neg(gaps[0])))
+            return graph.compare("eq", graph.power(length, 2), graph.add(*(graph.power(x, 2) for x in gaps)))
+
+        pairs = combinations(self.points, 2)
+        return graph.all_of(link(length, *pair) for length, pair in zip(self.nodes, pairs))
+
     def applied(self, body: Node) -> Node:
         """A model's expression on these distances. A factor is pulled out if homogeneity allows."""
         power = 0 if self.factor is ONE else degree(body)
         if power is None or power.denominator != 1:
-            return graph.call(body, tuple(self[edge] for edge in edges(self.n)))
-        plain = body if self.nodes == unknowns(self.n, 0).nodes else graph.call(body, self.nodes)
+            return graph.call(body, tuple(graph.mul(self.factor, x) for x in self.images))
+        own = unknowns(self.n, 0, len(self.points[0]) if self.points else None)
+        plain = body if self.images == own.images else graph.call(body, self.images)
         return graph.mul(graph.power(self.factor, int(power)), plain) if power else plain
 
 
 @cache
-def unknowns(n: int, start: int) -> Lengths:
-    return Lengths(n, tuple(graph.var(start + number) for number in range(len(edges(n)))))
+def unknowns(n: int, start: int, dim: int | None = None) -> Lengths:
+    nodes = tuple(graph.var(start + number) for number in range(len(edges(n))))
+    return Lengths(n, nodes, ONE, coordinates(n, dim, start) if dim else ())
 
 
 @dataclass
@@ -93,13 +129,15 @@ class Grounder:
     #: The variables of inner "for all" quantifiers over the reals.
     universal: set[Node] = field(default_factory=set)
     used: int = 0
+    #: The number of coordinates, among points.
+    dim: int | None = None
     _depth: int = 0
 
     def fresh(self, sort: Sort) -> Any:
         start = self.used
-        self.used += len(edges(self.n)) if sort is Sort.DISTANCE else 1
+        self.used += len(edges(self.n)) + self.n * (self.dim or 0) if sort is Sort.DISTANCE else 1
         if sort is Sort.DISTANCE:
-            return unknowns(self.n, start)
+            return unknowns(self.n, start, self.dim)
         return graph.var(start, POSITIVE if sort is Sort.POSITIVE else ANY)
 
     def conjuncts(self, formula: Term, values: Values, positive: bool = True) -> Iterator[Node]:
@@ -164,7 +202,7 @@ class Grounder:
             case Op.VAR:
                 x = values[term]
                 if isinstance(x, Distances):
-                    return Lengths(x.n, tuple(map(graph.const, x.values)))
+                    return Lengths.of(x)
                 if term.sort is Sort.PARTITION:
                     return {x: TRUE}
                 return graph.const(x) if term.sort in NUMBERS and isinstance(x, int | Fraction) else x
@@ -202,7 +240,7 @@ class Grounder:
                 return graph.const(rank_of(self.n, *args))
             case Op.SCALED:
                 factor, d = args
-                return Lengths(d.n, d.nodes, factor if d.factor is ONE else graph.mul(factor, d.factor))
+                return replace(d, factor=factor if d.factor is ONE else graph.mul(factor, d.factor))
             case Op.RENAMED | Op.RESTRICTED:
                 x, by = args
                 if term.sort is Sort.DISTANCE:

@@ -1,37 +1,32 @@
 """The models that a proof rests on, each shown to be total and to match the real function."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
-from itertools import islice
-from random import Random
+from math import lcm
 
-from axiomatics.core.distances import Distances, Domain, edges
-from axiomatics.core.numbers import TOLERANCE
+from axiomatics.core.distances import Distances, Domain
+from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
 from axiomatics.expressions import graph
-from axiomatics.expressions.evaluation import Point
-from axiomatics.expressions.graph import FALSE, NOUGHT, TRUE, Node
-from axiomatics.expressions.homogeneity import degree
-from axiomatics.fixed_n.grounding import unknowns
-from axiomatics.fixed_n.solving import Portfolio
-from axiomatics.replay.runner import Call, CandidateRunner, Crash, Outcome, Unsure
-from axiomatics.replay.trials import agree
-from axiomatics.symbolic.model import CRASH, DEFINED, UNDEFINED, Model, build_model, symbolic_matrix
+from axiomatics.expressions.graph import FALSE, TRUE, Node
+from axiomatics.fixed_n.comparing import Comparer
+from axiomatics.fixed_n.grounding import Lengths, unknowns
+from axiomatics.fixed_n.placing import solve_among_points
+from axiomatics.fixed_n.probes import probe_where
+from axiomatics.fixed_n.solving import Portfolio, Solution
+from axiomatics.replay.runner import Call, CandidateRunner, Unsure
+from axiomatics.symbolic.model import CRASH, UNDEFINED, Model, build_model
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.system.budget import Clock, Effort
 
 Key = tuple[int, Partition | None, int | None]
 
-#: About this many concrete runs check the models of one proof, and at least two check each.
-_COMPARISONS = 150
-#: A very large model gets fewer: a few, and as many more as evaluate this many nodes in all.
-_COMPARED_NODES = 200_000
-#: At most this many more are aimed at branches that those miss, in this many of the models.
-_AIMED, _AIMED_MODELS = 12, 64
 _PRUNING_WORK = 100_000
+#: So many probes are tried for a crash among points, where the solver is slow and its answers irrational.
+_CRASH_PROBES = 400
 
 
 class Unfinished(Exception):
@@ -49,11 +44,17 @@ class Models:
     solver: Portfolio
     clock: Clock
     effort: Effort
+    #: The number of coordinates, among points. The domain is then that of metrics.
+    dim: int | None = None
     built: dict[Key, Model] = field(default_factory=dict)
     _total: set[Key] = field(default_factory=set)
     _compared: set[Key] = field(default_factory=set)
     _anonymous: set[Key] = field(default_factory=set)
-    _aimed: int = 0
+
+    def __post_init__(self) -> None:
+        #: The number of coordinates that the code itself sees.
+        self._given = self.dim if self.runner.candidate.takes_points else None
+        self._comparer = Comparer(self.runner, self.domain, self.dim, self._aim)
 
     def __call__(self, n: int, partition: Partition | None, k: int | None) -> Model:
         key = n, partition, k
@@ -93,145 +94,68 @@ class Models:
         def possible(path: list[Node]) -> bool:
             return not self.solver.impossible(graph.all_of(path), _PRUNING_WORK)
 
-        return build_model(self.runner.twin(k), _symbolic_matrix(n), partition, possible, on_path, anonymous)
+        return build_model(self.runner.twin(k), n, partition, possible, on_path, anonymous, self._given)
 
     def _show_total(self, key: Key) -> None:
         """No input of the domain reaches a path that crashes."""
         (n, partition, k), crash = key, self.built[key].when(CRASH)
         if crash is FALSE:
             return
-        found = self._input_where(crash, n, self.effort.work)
+        found = self._input_where(crash, n, self.effort.work, self.dim, _CRASH_PROBES if self.dim else 0)
         if found is False:
             return
         if not isinstance(found, Distances):
             raise Unfinished("it is not shown that the code never crashes or divides by zero")
-        for simple in (Distances(max(1, round(x)) for x in found.values), found):
+        for simple in _simpler(found):
             with suppress(Unsure, OverflowError):
                 if simple.lies_in(self.domain):
                     self.runner.outcome(Call(simple, partition, k))
-        raise NotFollowed("can fail at an irrational input, or else does something that symbols do not allow")
+        raise NotFollowed(f"may fail on inputs near {found}, though no float input was seen to")
 
-    def _input_where(self, condition: Node, n: int, work: int) -> Distances | bool | None:
-        """Distances that seem to meet the condition, False if the domain has none, or else None."""
-        lengths = unknowns(n, 0)
+    def _input_where(
+        self, condition: Node, n: int, work: int, dim: int | None, probes: int = 0
+    ) -> Distances | bool | None:
+        """An input that seems to meet the condition, False if the domain has none, or else None."""
+        lengths = unknowns(n, 0, dim)
         allowed = lengths.triangles() if self.domain is Domain.METRIC else TRUE
+        if (probe := probe_where(condition, n, self.domain, dim, probes)) is not None:
+            return probe
         found = self.solver.solve(graph.all_of([condition, allowed]), work)
-        return Distances(found.get(x, 1) for x in lengths.nodes) if isinstance(found, dict) else found
+        if dim and found is not False:
+            found = self.among_points(condition, [lengths], work)
+        with suppress(InputError):
+            return lengths.at(found, placed=bool(dim)) if isinstance(found, dict) else found
+        return None
+
+    def among_points(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
+        return solve_among_points(self.solver, condition, lengths, work)
+
+    def _aim(self, condition: Node, n: int) -> Distances | None:
+        self.clock.check()
+        found = self._input_where(condition, n, _PRUNING_WORK, self._given)
+        return found if isinstance(found, Distances) else None
 
     def compare(self) -> None:
-        """Run the real function beside each model: exactly, ties included, and on floats."""
-        keys = [key for key in self.built if key in self._total and key not in self._compared]
-        for key in keys:
+        """Run the real function beside each model that is new. Raises NotFollowed or Crash."""
+        for key in [key for key in self.built if key in self._total and key not in self._compared]:
             self.clock.check()
-            size = len(graph.below(self.built[key].cases.values()))
-            count = min(max(2, _COMPARISONS // len(self.built)), 4 + _COMPARED_NODES // size)
-            probes = [_probe(key[0], i, self.domain) for i in range(count)]
-            for number, (d, point) in enumerate(probes):
-                self._compare_at(key, d, point, number)
-            if len(self._compared) < _AIMED_MODELS:
-                missed = _missed_branches(self.built[key], [point for _, point in probes])
-                for condition in islice(missed, _AIMED - self._aimed):
-                    self._compare_where(key, condition)
+            self._comparer.compare(self.built[key], *key, len(self.built), key in self._anonymous)
             self._compared.add(key)
-
-    def _compare_where(self, key: Key, condition: Node) -> None:
-        self._aimed += 1
-        found = self._input_where(condition, key[0], _PRUNING_WORK)
-        # Further out, floats overflow in ordinary formulas.
-        if isinstance(found, Distances) and all(1e-30 < x < 1e30 for x in found.values):
-            d = Distances(Fraction(float(x)) for x in found.values)
-            if d.lies_in(self.domain):
-                self._compare_at(key, d, _point(d), self._aimed)
-
-    def _compare_at(self, key: Key, d: Distances, point: Point, seed: int) -> None:
-        (_, partition, k), model = key, self.built[key]
-        call = Call(d, partition, k)
-        if partition is not None and key in self._anonymous:
-            renaming = _interleaving(partition, Random(seed))
-            call = Call(d.renamed(renaming), partition.renamed(renaming))
-        self.runner.calls.clear()
-        exact, predicted = self.runner.outcome(call), _predict(model, point)
-        if self.runner.obstacle is not None:
-            raise self.runner.obstacle
-        rounded = self.runner.inexact
-        matches = agree(exact, predicted, TOLERANCE if rounded else Fraction(0))
-        if not matches and not (rounded and _near_a_tie(model, point)):
-            raise NotFollowed(f"disagrees with its symbolic model at d = {call.d}")
-        if not self._floats_agree(call, exact) and not _near_a_tie(model, point):
-            raise NotFollowed(f"gives another answer on floats than on exact numbers at d = {call.d}")
-
-    def _floats_agree(self, call: Call, exact: Outcome) -> bool:
-        try:
-            return agree(exact, self.runner.on_floats(call))
-        except Crash:
-            return False
 
     @property
     def notes(self) -> list[str]:
         models = self.built.values()
-        notes = sorted({note for model in models for note in model.notes})
+        notes = sorted({note for model in models for note in model.notes} | self._comparer.notes)
         if any(model.when(UNDEFINED) is not FALSE for model in models):
-            notes.append("This holds where defined: the measure can return None.")
-        if any(model.inexact for model in models):
-            notes.append("A constant that the code computes in floating point is taken at its float value.")
+            notes.append("This holds where defined: the measure can be undefined on some inputs.")
         return notes
 
 
-_symbolic_matrix = cache(symbolic_matrix)
-
-
-@cache
-def _probe(n: int, number: int, domain: Domain) -> tuple[Distances, Point]:
-    """Inputs that floats hold exactly: by turns full of ties, and free of them."""
-    random = Random(number)
-    low, high, unit = ((1, 3, 1), (1, 4000, 64), (1, 8, 2), (1, 1 << 20, 1 << 20))[number % 4]
-    low = (high + 1) // 2 if domain is Domain.METRIC else low
-    d = Distances(Fraction(random.randint(low, high), unit) for _ in edges(n))
-    return d, _point(d)
-
-
-def _point(d: Distances) -> Point:
-    return Point(dict(zip(unknowns(d.n, 0).nodes, d.values)))
-
-
-def _missed_branches(model: Model, points: list[Point]) -> Iterator[Node]:
-    """Conditions, clear of ties, for the sides of the code's thresholds that none of the points takes."""
-    for test, path in model.branches.items():
-        if degree(test) is None or any(arg.op == "const" and arg is not NOUGHT for arg in test.args):
-            for side in (test, graph.negate(test)):
-                way = list(graph.conjuncts(graph.all_of([*path, side])))
-                if not any(all(point[x] for x in way) for point in points):
-                    yield graph.all_of(graph.compare("lt", *x.args) if x.op == "le" else x for x in way)
-
-
-def _interleaving(partition: Partition, random: Random) -> list[int]:
-    """A renaming of a consecutive partition that keeps the order of its clusters, and within each."""
-    free, renaming = list(range(partition.n)), []
-    for cluster in partition.clusters:
-        names = [free[0], *sorted(random.sample(free[1:], len(cluster) - 1))]
-        renaming += names
-        free = [name for name in free if name not in names]
-    return renaming
-
-
-def _predict(model: Model, point: Point) -> Outcome:
-    taken = [outcome for outcome, when in model.cases.items() if point[when]]
-    if len(taken) != 1 or taken[0] == CRASH:
-        raise NotFollowed("has a symbolic model that does not match it")
-    if isinstance(taken[0], Partition):
-        return taken[0]
-    return point[model.score] if taken[0] == DEFINED and model.score is not None else None
-
-
-def _near_a_tie(model: Model, point: Point) -> bool:
-    """Whether rounding could decide a comparison. It cannot between distances as they were given."""
-    nodes = graph.below([*model.cases.values(), *([model.score] if model.score else [])])
-    given: set[Node] = set()
-    for node in nodes:
-        if node.op == "var" or (node.op == "rank" and given.issuperset(node.args)):
-            given.add(node)
-    return any(
-        agree(point[node.args[0]], point[node.args[1]], TOLERANCE)
-        for node in nodes
-        if node.op in ("lt", "le", "eq") and not given.issuperset(node.args)
-    )
+def _simpler(d: Distances) -> Iterator[Distances]:
+    """Inputs like this one that floats hold exactly, and then itself."""
+    if isinstance(d, Placement):
+        yield d.scaled(1 / d.lattice[0])
+    else:
+        yield Distances(max(1, round(x)) for x in d.values)
+        yield d.scaled(Fraction(lcm(*(x.denominator for x in d.values))))
+    yield d

@@ -10,6 +10,7 @@ from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Domain
+from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.direction import Directions, refined_sign
@@ -63,6 +64,8 @@ class CaseAnalysis:
         self._settled: set[tuple[Node, frozenset[Node]]] = set()
         #: Whether z3 has offered values that the exact test did not confirm.
         self.spurious = False
+        #: Whether some case among points was not settled by what holds of all metrics.
+        self.needs_coordinates = False
 
     def advance(self) -> Values | None:
         """Confirmed values that meet the goal, or None if there are none. Raises Unfinished."""
@@ -81,6 +84,8 @@ class CaseAnalysis:
                     self._open.append(case)
         finally:
             self._open = waiting + self._open
+        if self._open and self.needs_coordinates:
+            raise Unfinished("no proof among metrics carries over, and z3 could not decide it on coordinates")
         if self._open:
             raise Unfinished(
                 "z3 found values that did not replay" if self.spurious else "z3 could not decide every case"
@@ -136,9 +141,23 @@ class CaseAnalysis:
             if found is False:
                 self._settled.add(claim)
                 return "z3" if solver.asked > asked else "form"
-            if isinstance(found, dict) and self._confirmed(values := case.at(found)):
+            if isinstance(found, dict) and not self.models.dim and self._confirmed(values := case.at(found)):
                 return values
+        if self.models.dim:
+            return self._among_points(case, condition, claim)
         self.spurious |= isinstance(found, dict)
+        return None
+
+    def _among_points(self, case: Case, condition: Node, claim: Any) -> str | Values | None:
+        """What holds of all metrics holds of points. The rest needs their coordinates."""
+        self.needs_coordinates = True
+        found = self.models.among_points(condition, case.lengths, self.models.effort.work)
+        if found is False:
+            self._settled.add(claim)
+            return "coordinates"
+        with suppress(InputError):
+            if isinstance(found, dict) and self.confirms(values := case.at(found, placed=True)):
+                return values
         return None
 
     def _confirmed(self, values: Values) -> bool:
@@ -152,7 +171,7 @@ class CaseAnalysis:
             return condition
         standard = Partition(label for label, size in enumerate(case.partition.shape) for _ in range(size))
         renaming = case.partition.renaming_to(standard)
-        images = {x: y for d in case.lengths for x, y in zip(d.renamed(renaming).nodes, d.nodes)}
+        images = {x: y for d in case.lengths for x, y in zip(d.renamed(renaming).images, d.images)}
         return graph.rewrite(condition, images)
 
     def _edge_by_edge(self, case: Case, among_metrics: bool = False) -> Solution | bool | None:
@@ -162,7 +181,7 @@ class CaseAnalysis:
         and makes every triangle strict, so the line between the two has a fine staircase of metrics.
         """
         move = next(_movements(case), None)
-        if move is None or move.facts or move.up & move.down:
+        if move is None or move.facts or move.up & move.down & (move.body.rises | move.body.falls):
             return None
         allowed = TRUE
         if among_metrics:
@@ -193,13 +212,15 @@ class CaseAnalysis:
 def _is_continuous(node: Node) -> bool:
     if node.op == "pow":
         return node.value > 0 or node.args[0].sign in (POSITIVE, NEGATIVE)
-    return node.op in ("const", "var", "add", "mul", "rank")
+    if node.op == "apply":
+        return node.value != "log" or node.args[0].sign == POSITIVE
+    return node.op in ("const", "irrational", "var", "add", "mul", "rank")
 
 
 def _movements(case: Case) -> Iterator[Movement]:
     if len(case.lengths) != 2 or case.universal:
         return
-    before, after = (d.nodes for d in case.lengths)
+    before, after = (d.images for d in case.lengths)
     literals = case.literals
     up = down = 0
     for edge, (x, y) in enumerate(zip(before, after)):

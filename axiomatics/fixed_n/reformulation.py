@@ -4,15 +4,20 @@ import itertools
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
+from math import isqrt
 
 from axiomatics.expressions import graph
-from axiomatics.expressions.evaluation import square_root
 from axiomatics.expressions.graph import HALF, NOUGHT, ONE, Node
 from axiomatics.expressions.normal import factors, linear, normal
 from axiomatics.expressions.signs import NEGATIVE, POSITIVE
 from axiomatics.solvers.encoding import is_linear
 
 _COMPARISONS = ("lt", "le", "eq")
+
+
+def square_root(x: Fraction) -> Fraction:
+    """A rational at or near the root. It serves as a guess, which a replay must confirm."""
+    return Fraction(isqrt(x.numerator * x.denominator << 400), x.denominator << 200)
 
 
 def is_linear_throughout(condition: Node) -> bool:

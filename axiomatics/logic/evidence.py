@@ -73,6 +73,7 @@ def _exactly(candidate: Candidate, d: Distances, partition: Partition | None) ->
     runner, call, name = CandidateRunner(candidate), Call(d, partition), title(candidate)
     try:
         outcome, real = runner.outcome(call), runner.on_floats(call)
+        rounded = runner.rounded
         if partition is None:
             gives, values = exists(DISTANCE, PARTITION, lambda d, p: f(d) == p), [d, outcome]
         elif outcome is None:
@@ -94,8 +95,10 @@ def _exactly(candidate: Candidate, d: Distances, partition: Partition | None) ->
             f"on {d}, {name} gives {real} as it is written and {outcome} in exact arithmetic, "
             "so a replay shows nothing. Try distances without ties."
         )
-    if runner.inexact and partition is not None:
-        raise InputError(f"{name} rounds its score, so the exact value is not known. Use fails.")
+    if rounded and partition is not None:
+        raise InputError(
+            f"{name} rounds its score, or gives an irrational one, which no formula states. Use fails."
+        )
     if not replays:
         raise InputError(f"what {name} gives on {d} may be an effect of rounding, so a replay shows nothing")
     return outcome, sorted(runner.notes)

@@ -2,55 +2,45 @@
 
 import ctypes
 import random
-import traceback
 import warnings
+from contextlib import nullcontext, suppress
 from fractions import Fraction
 from functools import partial
-from numbers import Rational, Real
-from typing import Any, NamedTuple
+from numbers import Rational
+from typing import Any
 
 import numpy as np
 
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances
-from axiomatics.core.errors import InputError
-from axiomatics.core.numbers import TOLERANCE
-from axiomatics.core.outputs import BadOutput, describe
+from axiomatics.core.outputs import as_score
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
-from axiomatics.core.undecorated import Undecorated
+from axiomatics.core.undecorated import Clusterer, Undecorated
+from axiomatics.expressions import exact
+from axiomatics.expressions.evaluation import exact_matrix
+from axiomatics.expressions.exact import Irrational
+from axiomatics.expressions.exact import Unsure as Unsure
+from axiomatics.replay.calls import Call as Call
+from axiomatics.replay.calls import Crash as Crash
+from axiomatics.replay.calls import Outcome, agree, crash_of, is_close
+from axiomatics.replay.saturation import saturations
+from axiomatics.symbolic.answers import read_answer
+from axiomatics.symbolic.arrays import exact_array
 from axiomatics.symbolic.exact_copy import ExactCopy
-from axiomatics.symbolic.model import read_only
 from axiomatics.symbolic.paths import NotFollowed, SymbolicRun
-from axiomatics.symbolic.values import exact_float
-
-Outcome = Partition | Fraction | None
+from axiomatics.symbolic.rounding import Rounded, rounded
+from axiomatics.system.budget import Interruption
 
 _REMEMBERED = 512
-
-
-class Call(NamedTuple):
-    """An input: distances, with a partition for a measure, or perhaps a k for a function."""
-
-    d: Distances
-    partition: Partition | None = None
-    k: int | None = None
-
-
-class Crash(Exception):
-    """The candidate failed on a valid input. The text completes "it ..."."""
-
-    def __init__(self, reason: str, call: Call) -> None:
-        super().__init__(reason)
-        self.call = call
-
-
-class Unsure(Exception):
-    """Rounding may decide this case, so it shows nothing."""
+#: The ways of tipping open comparisons that are tried to explain a disagreement.
+_LUCKS = 64
+#: Irrational scores that are closer than this share of their size would look equal in a witness.
+_VISIBLE = Fraction(1, 10**11)
 
 
 class CandidateRunner:
-    """Runs the candidate's exact twin, or the function itself on floats once the twin cannot serve."""
+    """Runs the candidate's exact copy, or the function itself on floats once the copy cannot serve."""
 
     def __init__(self, candidate: Candidate, rounds_inputs: bool = False) -> None:
         """With `rounds_inputs`, code that needs floats gets the nearest ones, as it does on real data."""
@@ -58,41 +48,47 @@ class CandidateRunner:
         k = candidate.parameters.get("k")
         self.k = k if isinstance(k, int) else 2
         self.direction = -1 if candidate.better == "lower" else 1
-        #: Why the code cannot be followed, once that is known.
+        #: Why the code cannot be followed for all inputs at once, when that is known.
         self.obstacle: NotFollowed | None = None
-        #: Whether any result so far was computed with rounding.
+        #: Whether it cannot be followed on single inputs either, and so runs on floats.
         self.inexact = False
+        #: Whether it has returned a float there, and not only whole numbers and fractions.
+        self._gives_floats = False
         #: Whether the same input may give different answers.
         self.erratic = False
-        #: The calls since the dictionary was last cleared, in order.
+        #: The calls since the dictionary was last cleared, in order. An irrational score is approximated.
         self.calls: dict[Call, Outcome] = {}
-        self._remembered: dict[Call, Outcome] = {}
-        self._twins: dict[int | None, ExactCopy] = {}
-        #: Whether the inputs of the present trial hold irrational distances.
-        self.irrational = False
+        self._remembered: dict[Call, tuple[Any, Outcome]] = {}
+        self._twins: dict[tuple[int | None, bool], ExactCopy] = {}
         #: How the candidate's answers were read.
         self.notes: set[str] = set()
-        if isinstance(candidate, Undecorated):
-            self.fall_back(NotFollowed("is called on floats, as scikit-learn calls it"))
-        elif candidate.takes_points:
-            self.fall_back(NotFollowed("takes points"))
+        if rounds_inputs and (candidate.takes_points or isinstance(candidate, Undecorated)):
+            self.fall_back(NotFollowed("is run on data"))
 
     @property
     def rounded(self) -> bool:
-        """Whether rounding has a part in the present trial."""
-        return self.inexact or self.irrational
+        """Whether the scores in `calls` are only close to the true ones."""
+        return self.inexact or any(type(self._remembered.get(x, (0,))[0]) is Irrational for x in self.calls)
 
-    def twin(self, k: int | None) -> ExactCopy:
-        if self.obstacle is not None:
+    def twin(self, k: int | None, rounds: bool = False) -> ExactCopy:
+        """Raises NotFollowed."""
+        if self.obstacle is not None and self.inexact:
             raise self.obstacle
-        if k not in self._twins:
-            self._twins[k] = ExactCopy(self._with(k))
-        return self._twins[k]
+        if (k, rounds) not in self._twins:
+            self._twins[k, rounds] = ExactCopy(self._with(k), rounds)
+        return self._twins[k, rounds]
+
+    def bar_proofs(self, obstacle: NotFollowed) -> None:
+        """The code cannot be followed on symbols. On numbers it may still be."""
+        self.obstacle = self.obstacle or obstacle
+        if obstacle.erratic:
+            self.fall_back(obstacle)
 
     def fall_back(self, obstacle: NotFollowed) -> None:
         """From now on, run the function itself on floats."""
         self.obstacle, self.inexact = self.obstacle or obstacle, True
-        self.erratic |= obstacle.erratic
+        # Undecorated code gets the same random numbers in every call.
+        self.erratic |= obstacle.erratic and not isinstance(self.candidate, Undecorated)
         self.forget()
 
     def forget(self) -> None:
@@ -100,93 +96,131 @@ class CandidateRunner:
         self.calls.clear()
 
     def output(self, d: Distances, k: int | None = None) -> Any:
-        return self.outcome(Call(d, k=k))
+        return self._outcomes(Call(d, k=k))[0]
 
     def score(self, d: Distances, partition: Partition) -> Any:
-        return self.outcome(Call(d, partition))
-
-    def vouch(self, x: Fraction, y: Fraction) -> None:
-        if self.rounded and x != y and is_close(x, y):
-            raise Unsure
+        """A Fraction, an Irrational or None."""
+        return self._outcomes(Call(d, partition))[0]
 
     def outcome(self, call: Call) -> Outcome:
-        try:
-            return self.calls[call]
-        except KeyError:
-            pass
-        if call not in self._remembered:
-            if len(self._remembered) > _REMEMBERED:
-                self._remembered.clear()
-            self._remembered[call] = self._run(call)
-        self.calls[call] = self._remembered[call]
-        return self.calls[call]
+        """What the candidate gives, as a witness shows it. Raises Crash or Unsure."""
+        return self._outcomes(call)[1]
+
+    def vouch(self, x: Any, y: Any) -> None:
+        """Among floats, neither a small gap nor a tie is evidence."""
+        if self.inexact:
+            if (self._gives_floats or x != y) and is_close(exact.approximate(x), exact.approximate(y)):
+                raise Unsure
+        elif Irrational in (type(x), type(y)):
+            a, b = exact.approximate(x), exact.approximate(y)
+            if abs(a - b) <= _VISIBLE * abs(a) and x != y:
+                raise Unsure
+
+    def _outcomes(self, call: Call) -> tuple[Any, Outcome]:
+        found = self._remembered.get(call)
+        if found is None:
+            if len(self._remembered) > _REMEMBERED + 2 * len(self.calls):
+                self._remembered = {x: y for x, y in self._remembered.items() if x in self.calls}
+            value = self._run(call)
+            found = self._remembered[call] = (
+                value,
+                exact.approximate(value) if type(value) is Irrational else value,
+            )
+        self.calls[call] = found[1]
+        return found
 
     def _with(self, k: int | None) -> Candidate:
         return self.candidate if k is None else self.candidate.with_params(k=k)
 
-    def _run(self, call: Call) -> Outcome:
-        if self.obstacle is None:
+    def _run(self, call: Call) -> Any:
+        if not self.inexact:
             run = SymbolicRun()
             try:
-                outcome = self.twin(call.k).call(
-                    run, partial(self._read, call), *self._arguments(call, object)
-                )
+                value = self._on_copy(call, run)
             except NotFollowed as obstacle:
                 self.fall_back(obstacle)
-            except ZeroDivisionError as error:
-                raise self._crash(error, call) from None
-            except (Exception, SystemExit) as error:
+            except Crash as crash:
                 # If the function itself fails too, its own error is the one to show.
-                self.on_floats(call)
-                if isinstance(error, ValueError) and "square root" in str(error):
-                    raise self._crash(error, call) from None
-                self.fall_back(NotFollowed(f"needs floats ({type(error).__name__}: {error})"))
+                if run.beyond_floats or self.explains(call, self.on_floats(call)):
+                    raise Unsure from None
+                self.fall_back(NotFollowed(f"needs floats: on exact numbers it {crash}"))
             else:
-                self.inexact |= run.inexact
-                return outcome
+                if run.beyond_floats:
+                    raise Unsure
+                return exact.plain(value)
         must_be_floats = not (self.rounds_inputs or isinstance(call.d, Placement))
         if must_be_floats and any(Fraction(float(x)) != x for x in call.d.values):
             raise Unsure
         return self.on_floats(call)
 
-    def on_floats(self, call: Call) -> Outcome:
-        """Run the user's own function object, as the user would."""
-        before = _random_state()
+    def _on_copy(self, call: Call, run: SymbolicRun, rounds: bool = False) -> Any:
+        twin, d = self.twin(call.k, rounds), call.d
+        rows = (
+            [list(map(exact.rational, x)) for x in self._data(d)] if self._gets_points(d) else exact_matrix(d)
+        )
+        if rounds:
+            rows = [[rounded(float(x) or exact.rational(0)) for x in row] for row in self._data(d)]
+        read = partial(read_answer, self.candidate, n=d.n, notes=self.notes)
+        try:
+            return twin.call(run, read, *self.candidate.arguments(exact_array(rows), call.partition))
+        except (NotFollowed, Unsure, Interruption, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            raise crash_of(self.candidate, error, call) from None
+
+    def _gets_points(self, d: Distances) -> bool:
+        return self.candidate.takes_points and isinstance(d, Placement)
+
+    def _data(self, d: Any) -> Any:
+        return d.points if self._gets_points(d) else d.matrix
+
+    def on_floats(self, call: Call, doubting: bool = False) -> Outcome:
+        """Run the user's own function, as the user would. `doubting` makes a saturated value Unsure."""
+        before, data = _random_state(), np.array(self._data(call.d), dtype=float)
+        data.flags.writeable = False
+        watching = doubting and not isinstance(self.candidate, Clusterer)
+        watch: Any = (
+            saturations(getattr(self.candidate.function, "__globals__", {})) if watching else nullcontext()
+        )
         try:
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-                return self._read(call, self._with(call.k)(*self._arguments(call, float)))
-        except (Exception, SystemExit) as error:
-            raise self._crash(error, call) from None
+                with watch as seen:
+                    value = self._with(call.k)(*self.candidate.arguments(data, call.partition))
+                outcome = self.candidate.read(
+                    value, call.d.n, partial(as_score, notes=self.notes), self.notes
+                )
+        except (Interruption, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            raise (Unsure if watching else crash_of(self.candidate, error, call)) from None
         finally:
             self.erratic |= before != _random_state()
+        self._gives_floats |= not isinstance(value, Rational | None)
+        if seen:
+            raise Unsure
+        return outcome
 
-    def _arguments(self, call: Call, dtype: type) -> tuple[Any, ...]:
-        d = call.d
-        data = d.points if self.candidate.takes_points and isinstance(d, Placement) else d.matrix
-        return self.candidate.arguments(read_only(data, dtype), call.partition)
-
-    def _read(self, call: Call, value: Any) -> Outcome:
-        return self.candidate.read(value, call.d.n, _as_score, self.notes)
-
-    def _crash(self, error: BaseException, call: Call) -> Crash:
-        if isinstance(error, BadOutput):
-            return Crash(str(error), call)
-        if isinstance(error, InputError):
-            return Crash(f"refused its input: {error}", call)
-        code = getattr(self.candidate.function, "__code__", None)
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if code and frame.filename == code.co_filename]
-        where = f" at line {lines[-1]}" if lines else ""
-        if isinstance(error, ZeroDivisionError):
-            return Crash(f"divides by zero{where} (ZeroDivisionError: division by zero)", call)
-        advice = ". Work on d.copy()" if "read-only" in str(error) else ""
-        text = f": {str(error)[:300].rstrip('.')}" if str(error) else ""
-        return Crash(f"raised {type(error).__name__}{where}{text}{advice}", call)
+    def explains(self, call: Call, real: Outcome | Crash) -> bool:
+        """Whether the exact copy does what the real function did, once it rounds as floats do."""
+        for luck in (None, *map(random.Random, range(_LUCKS))):
+            run = SymbolicRun()
+            run.luck = luck
+            with suppress(NotFollowed, Unsure):
+                try:
+                    found = self._on_copy(call, run, rounds=True)
+                except Crash as crash:
+                    found = crash
+                if _could_be(found, real):
+                    return True
+            if not run.had_doubt:
+                break
+        return False
 
 
-def is_close(x: Fraction, y: Fraction, tolerance: Fraction = TOLERANCE) -> bool:
-    """Whether the gap is within the tolerance of the larger, taken as at least a thousandth."""
-    return abs(x - y) <= tolerance * max(abs(x), abs(y), Fraction(1, 1000))
+def _could_be(found: Any, real: Outcome | Crash) -> bool:
+    if isinstance(found, Rounded) and isinstance(real, Fraction):
+        return abs(Fraction(found.value) - real) <= found.error or agree(Fraction(found.value), real)
+    return isinstance(real, Crash) if isinstance(found, Crash) else agree(exact.plain(found), real)
 
 
 def _random_state() -> Any:
@@ -195,20 +229,3 @@ def _random_state() -> Any:
         return random.getstate(), str(bits.state)
     # The twister's 624 words and its position. Asking for `state` takes longer than most candidates do.
     return random.getstate(), ctypes.string_at(bits.ctypes.state_address, 625 * 4)
-
-
-def _as_score(value: Any) -> Fraction | None:
-    if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
-        value = value.item()
-    if value is None or type(value) is Fraction:
-        return value
-    if isinstance(value, Rational):
-        return Fraction(int(value.numerator), int(value.denominator))
-    if not isinstance(value, Real):
-        raise BadOutput(f"returned {describe(value)}, not a number. Return a number, or None if undefined")
-    score = exact_float(float(value))
-    if not isinstance(score, Fraction):
-        raise BadOutput(
-            f"returned {score}, not a finite number. Does it divide by zero? Return None if undefined"
-        )
-    return score

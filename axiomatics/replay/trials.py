@@ -1,6 +1,7 @@
 """Trying values on a block's goal, and replaying those that meet it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from operator import methodcaller
@@ -11,12 +12,10 @@ from axiomatics.axioms.evaluation import Values, evaluator
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.points import Placement
-from axiomatics.replay.runner import Call, CandidateRunner, Crash, Outcome, Unsure, is_close
+from axiomatics.replay.calls import Call, Crash, Outcome
+from axiomatics.replay.calls import agree as agree
+from axiomatics.replay.runner import CandidateRunner, Unsure
 from axiomatics.symbolic.paths import NotFollowed
-
-#: Floats follow an exact score to this share of its size, unless a branch is within rounding of a tie.
-FLOAT_AGREEMENT = Fraction(1, 10**6)
-_WIDEST = 1 << 24
 
 
 def nudged(d: Distances, seed: int, bits: int) -> Distances:
@@ -25,10 +24,6 @@ def nudged(d: Distances, seed: int, bits: int) -> Distances:
     steps = random.sample(range(-2 * len(d.values), 2 * len(d.values)), len(d.values))
     unit = 1 << bits + len(d.values).bit_length()
     return Distances(x * Fraction(unit + sign * step, unit) for x, step in zip(d.values, steps))
-
-
-def agree(x: Outcome, y: Outcome, tolerance: Fraction = FLOAT_AGREEMENT) -> bool:
-    return is_close(x, y, tolerance) if isinstance(x, Fraction) and isinstance(y, Fraction) else x == y
 
 
 class Trial:
@@ -47,7 +42,6 @@ class Trial:
         """Whether the values meet the goal. Afterwards `runner.calls` holds what the candidate did."""
         self.runner.calls.clear()
         self.fitted = False
-        self.runner.irrational = any(values[d].rounded for d in self.distances)
         try:
             if not anywhere and not all(values[d].lies_in(self.domain) for d in self.distances):
                 return False
@@ -56,49 +50,54 @@ class Trial:
         except (Unsure, OverflowError):
             return False
 
-    def replays(self, values: Values) -> bool:
-        """Whether the values meet the goal afresh, on the real function, and not through rounding."""
+    def replays(self, values: Values, excusing: bool = True) -> bool:
+        """Whether the values meet the goal afresh, on the real function, and not through rounding.
+
+        Without `excusing`, the real function must agree with its exact copy even where rounding is to blame.
+        """
         runner = self.runner
         runner.forget()
         if not self.meets(values):
             return False
         calls = dict(runner.calls)
-        if runner.obstacle is None and not all(self._floats_concur(*call) for call in calls.items()):
-            if any(max(call.d.values) > _WIDEST * min(call.d.values) for call in calls):
-                return False  # Floats lose the small distances beside the large, so this shows nothing.
-            runner.fall_back(NotFollowed("gives other answers on floats than on exact numbers"))
-            return self.replays(values)
-        if runner.obstacle is not None:
-            for _ in range(40 if runner.erratic else 2):
-                runner.forget()
-                if not self.meets(values) or not all(agree(x, runner.calls.get(c)) for c, x in calls.items()):
-                    runner.erratic = True
-                    return False
-        # An example stands if the function itself gave it, but not if the twin did on rounded roots.
-        doubtful = runner.rounded if self.block.universal else runner.irrational and not runner.obstacle
-        if doubtful and not self._survives_rounding(values, calls):
-            return False
-        runner.calls = calls
+        if runner.inexact:
+            stands = self._repeats(values, calls) and self._survives_rounding(values, calls)
+            return stands and self._unsaturated(calls) and self.meets(values)
+        for call, outcome in calls.items():
+            try:
+                real: Outcome | Crash = runner.on_floats(call)
+            except Crash as crash:
+                real = crash
+            except OverflowError:
+                return False
+            if agree(outcome, real):
+                continue
+            if not runner.explains(call, real):
+                runner.fall_back(NotFollowed("gives other answers on floats than on exact numbers"))
+                return self.replays(values)
+            if isinstance(real, Crash) or not excusing:
+                return False
         return True
 
-    def _floats_concur(self, call: Call, exact: Outcome) -> bool:
-        try:
-            if agree(exact, self.runner.on_floats(call)):
-                return True
-        except Crash:
-            pass
-        # Rounding explains a difference only where the exact outcome hangs on a tie too.
-        try:
-            nearby = (Call(nudged(call.d, seed, 44), call.partition, call.k) for seed in _NUDGES)
-            return not all(agree(exact, self.runner.outcome(near), FLOAT_AGREEMENT / 1000) for near in nearby)
-        except (Unsure, Crash):
-            return False
+    def _repeats(self, values: Values, calls: dict[Call, Outcome]) -> bool:
+        runner = self.runner
+        for _ in range(40 if runner.erratic else 2):
+            runner.forget()
+            if not self.meets(values) or not all(agree(x, runner.calls.get(c)) for c, x in calls.items()):
+                runner.erratic = True
+                return False
+        return True
+
+    def _unsaturated(self, calls: dict[Call, Outcome]) -> bool:
+        with suppress(Unsure):
+            return all(agree(x, self.runner.on_floats(call, doubting=True)) for call, x in calls.items())
+        return False
 
     def _survives_rounding(self, values: Values, calls: dict[Call, Outcome]) -> bool:
         """Scaling every input a little keeps its ties and changes every rounding error."""
         gap = _gap(calls)
         for sign in (1, -1):
-            for change in _SLIGHT_CHANGES:
+            for change in _SLIGHT_CHANGES if self.block.universal or len(calls) < 4 else _SLIGHT_CHANGES[:2]:
                 if not self.meets_scaled(values, 1 + sign * change):
                     break
                 if gap and not Fraction(1, 2) < _gap(self.runner.calls) / gap < 2:
@@ -117,10 +116,9 @@ class Trial:
         """Whether the goal is still met after slight changes that break every tie."""
         first = next((values[d] for d in self.distances), None)
         nudge = first.nudged if isinstance(first, Placement) else nudged
-        return all(self._meets_after(values, partial(nudge, seed=seed, bits=30)) for seed in _NUDGES[:4])
+        return all(self._meets_after(values, partial(nudge, seed=seed, bits=30)) for seed in (1, -1, 2, -2))
 
 
-_NUDGES = [sign * seed for seed in range(1, 9) for sign in (1, -1)]
 _SLIGHT_CHANGES = [Fraction(step, 1 << 24 if step % 4 == 1 else 1 << 14) for step in range(1, 48, 2)]
 
 

@@ -15,6 +15,7 @@ from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.forms import Stated, Takes, in_words, read_forms
+from axiomatics.core.numbers import TOLERANCE
 from axiomatics.core.results import MOST_WITNESS_POINTS, Result
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
@@ -148,12 +149,11 @@ def _fault(trial: Trial, block: Block, result: Result) -> str | None:
     except Crash as crash:
         return f"the candidate {crash}"
     found = witness_of(trial, values)
+    tolerance = TOLERANCE if found.tolerance or saved.tolerance else Fraction(0)
     for name in ("d", "d2", "partition", "partition2", "value", "value2"):
         claimed, actual = getattr(saved, name), getattr(found, name)
-        if claimed is not None and not agree(claimed, actual, found.tolerance or Fraction(0)):
+        if claimed is not None and not agree(claimed, actual, tolerance):
             return f"{name} is {actual}, but the file says {claimed}"
-    if any(
-        not agree(x, found.rivals.get(p), found.tolerance or Fraction(0)) for p, x in saved.rivals.items()
-    ):
+    if any(not agree(x, found.rivals.get(p), tolerance) for p, x in saved.rivals.items()):
         return "a rival's score is not what the file says"
     return "it is marked tie-free, and is not" if saved.tie_free and not found.tie_free else None

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from axiomatics.core.distances import Distances, Domain
-from axiomatics.replay.runner import CandidateRunner, Crash
+from axiomatics.replay.runner import CandidateRunner, Crash, Unsure
 from axiomatics.search.shrinking import MOST_POINTS_DISTINCT, Shrinker
 
 
@@ -18,6 +18,8 @@ def simplest_crash(runner: CandidateRunner, crash: Crash, domain: Domain) -> Cra
         try:
             if simple.lies_in(domain):
                 runner.outcome(crash.call._replace(d=simple))
+        except Unsure:
+            continue
         except Crash as again:
             if str(again) == str(crash):
                 return again

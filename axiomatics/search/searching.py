@@ -43,7 +43,7 @@ class Search:
 
     def _confirmed(self, tidy: bool = False, first: Distances | None = None) -> Values | None:
         values = self.attempt(tidy, first)
-        return values if values is not None and self.trial.replays(values) else None
+        return values if values is not None and self.trial.replays(values, excusing=False) else None
 
     def run(self, cases: float, solved: dict[Partition, Distances]) -> Values | None:
         """Search until this many cases have been tried. `solved` holds examples for other partitions."""

@@ -1,9 +1,10 @@
 """Conditions of the expression graph as SMT-LIB."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
-from axiomatics.expressions import graph
+from axiomatics.expressions import exact, graph
 from axiomatics.expressions.graph import HALF, Node
 from axiomatics.expressions.signs import NEGATIVE, POSITIVE, ZERO
 
@@ -18,6 +19,17 @@ _SIGNS = {
 }
 
 
+_FACTS = {
+    "exp": "(and (> {y} 0.0) (>= {y} (+ 1.0 {x})) (= (< {x} 0.0) (< {y} 1.0)) (= (= {x} 0.0) (= {y} 1.0)))",
+    "log": "(ite (> {x} 0.0) (and (<= {y} (- {x} 1.0)) (= (< {x} 1.0) (< {y} 0.0))"
+    " (= (> {x} 1.0) (> {y} 0.0))) (= {y} 0.0))",
+    "tanh": "(and (< (- 1.0) {y} 1.0) (= (< {x} 0.0) (< {y} 0.0)) (= (> {x} 0.0) (> {y} 0.0)))",
+}
+_OF_A_POWER = (
+    "(and (>= {y} 0.0) (= (> {x} 0.0) (> {y} 0.0)) (= (< {x} 1.0) (< {y} 1.0)) (= (> {x} 1.0) (> {y} 1.0)))"
+)
+
+
 def name_of(variable: Node) -> str:
     return f"x{variable.value}"
 
@@ -28,13 +40,26 @@ def _numeral(x: Fraction) -> str:
 
 
 def is_linear(node: Node) -> bool:
-    return node.op != "pow" and (node.op != "mul" or sum(arg.op != "const" for arg in node.args) < 2)
+    return node.op not in ("pow", "apply") and (
+        node.op != "mul" or sum(arg.op != "const" for arg in node.args) < 2
+    )
+
+
+def _of_constant(node: Node, name: str) -> list[str]:
+    facts = [f"({_SIGNS[node.sign]} {name} 0.0)"]
+    with suppress(exact.Unsure):
+        low, high = map(_numeral, exact.bounds(node.value))
+        facts.append(f"(<= {low} {name} {high})")
+    return facts
 
 
 class _Script:
     def __init__(self) -> None:
         self.bindings: list[tuple[str, str]] = []
         self.roots: list[tuple[str, str]] = []
+        #: Unknowns that stand for numbers which the solvers lack, and what is known of those.
+        self.stand_ins: dict[Node, str] = {}
+        self.facts: list[str] = []
         self.names: dict[Node, str] = {}
         self._sorted: dict[tuple[Node, ...], list[str]] = {}
 
@@ -44,6 +69,11 @@ class _Script:
 
     def write(self, node: Node) -> str:
         op, args = node.op, [self.names[arg] for arg in node.args]
+        if op in ("irrational", "apply"):
+            name = f"f{len(self.stand_ins)}"
+            self.facts += self._of_function(node, args[0], name) if args else _of_constant(node, name)
+            self.stand_ins[node] = name
+            return name
         if not args:
             return name_of(node) if op == "var" else _numeral(node.value) if op == "const" else op
         if op == "rank":
@@ -51,6 +81,17 @@ class _Script:
         if op == "pow":
             return self._power(node, args[0])
         return self.bind(f"({_OPERATORS.get(op, op)} {' '.join(args)})")
+
+    def _of_function(self, node: Node, x: str, y: str) -> list[str]:
+        """Its sign, some bounds, and that it rises."""
+        facts = [_FACTS.get(node.value, _OF_A_POWER).format(x=x, y=y)]
+        for other, y2 in self.stand_ins.items():
+            if other.op == "apply" and other.value == node.value:
+                x2 = self.names[other.args[0]]
+                rises = f"(and (= (< {x} {x2}) (< {y} {y2})) (= (< {x2} {x}) (< {y2} {y})))"
+                everywhere = node.value in ("exp", "tanh")
+                facts.append(rises if everywhere else f"(=> (and (> {x} 0.0) (> {x2} 0.0)) {rises})")
+        return facts
 
     def _power(self, node: Node, x: str) -> str:
         if node.value is HALF:
@@ -85,7 +126,10 @@ def _ranges(variables: Sequence[Node]) -> list[str]:
 
 
 def encode(condition: Node, universal: Collection[Node] = ()) -> str:
-    """A script that is satisfiable if some values meet the condition, for all values of `universal`."""
+    """A script that is satisfiable if some values meet the condition, for all values of `universal`.
+
+    With `exp`, `log` or an irrational constant it may be satisfiable though no values do.
+    """
     nodes, script = graph.below([condition]), _Script()
     for node in nodes:
         script.names[node] = script.write(node)
@@ -94,6 +138,9 @@ def encode(condition: Node, universal: Collection[Node] = ()) -> str:
     roots = [f"(and (>= {r} 0.0) (= (* {r} {r}) (ite (< {x} 0.0) 0.0 {x})))" for r, x in script.roots]
     constants = [name_of(v) for v in free]
     claim = script.names[condition]
+    if script.facts:
+        claim = f"(and {' '.join(script.facts)} {claim})"
+        constants += [] if bound else script.stand_ins.values()
     if bound:
         claim = f"(=> (and true {' '.join(_ranges(bound) + roots) or 'true'}) {claim})"
     elif roots:
@@ -102,6 +149,8 @@ def encode(condition: Node, universal: Collection[Node] = ()) -> str:
     claim = "".join(f"(let (({name} {text}))\n" for name, text in script.bindings) + claim
     claim += ")" * len(script.bindings)
     if bound:
+        if script.facts:
+            claim = f"(exists ({' '.join(f'({name} Real)' for name in script.stand_ins.values())})\n{claim})"
         names = [name_of(v) for v in bound] + [r for r, _ in script.roots]
         claim = f"(forall ({' '.join(f'({name} Real)' for name in names)})\n{claim})"
     logic = ("" if bound else "QF_") + ("LRA" if all(map(is_linear, nodes)) else "NRA")

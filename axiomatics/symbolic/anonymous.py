@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from axiomatics.core.partitions import Partition
+from axiomatics.symbolic.arrays import Array, decided, wrapped
 from axiomatics.symbolic.paths import refuse
 
 
@@ -26,6 +27,7 @@ class Nameless:
     """Python gives every object these operations, so they must be taken away."""
 
     __slots__ = ()
+    __array_ufunc__ = None
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         refuse("uses the names of the points")
@@ -85,7 +87,7 @@ def grid(*axes: Any) -> Any:
     """`np.ix_`."""
     if any(type(axis) in (list, tuple) and AnonymousPoint in map(type, axis) for axis in axes):
         return _Grid(np.ix_(*map(_numbers, axes)))
-    return np.ix_(*axes)
+    return wrapped(np.ix_(*map(decided, axes)))
 
 
 def _numbers(points: Sequence[Any]) -> list[int]:
@@ -99,7 +101,7 @@ class AnonymousMatrix(Nameless):
 
     __slots__ = ("_array", "shape")
 
-    def __init__(self, array: np.ndarray) -> None:
+    def __init__(self, array: Array) -> None:
         self._array, self.shape = array, array.shape
 
     def __len__(self) -> int:
@@ -108,10 +110,10 @@ class AnonymousMatrix(Nameless):
     def __getitem__(self, index: Any) -> Any:
         array = self._array
         parts = index if type(index) is tuple else (index,)
-        if type(index) is _Grid and len(index.axes) == array.ndim:
+        if type(index) is _Grid and len(index.axes) == array.data.ndim:
             return array[index.axes]
-        if len(parts) == array.ndim:
+        if len(parts) == array.data.ndim:
             if type(parts[0]) is type(parts[-1]) is AnonymousPoint:
-                return array[parts[0].number, parts[1].number] if len(parts) == 2 else array[parts[0].number]
+                return array.data[(parts[0].number, parts[1].number) if len(parts) == 2 else parts[0].number]
             return array[tuple(_numbers(x) if type(x) is list else _numbers([x])[0] for x in parts)]
         return AnonymousMatrix(array[_numbers([index])[0]])

@@ -1,266 +1,312 @@
-"""NumPy on exact numbers and symbols, which it holds in arrays of objects."""
+"""NumPy's arrays in the exact copy.
 
-import math
-from collections.abc import Callable
-from fractions import Fraction
+NumPy itself decides the dtype, the shape, the layout and the exceptions of every operation, because it is
+run first on a shadow: the same arguments with ordinary numbers in them. A stand-in supplies only the values.
+"""
+
+import operator
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 import numpy as np
 
-from axiomatics.symbolic import ordering, paths, scalars
-from axiomatics.symbolic.anonymous import grid
-from axiomatics.symbolic.values import Symbolic, Truth, exact_float
-
-
-def exactly(value: Any, inputs: Any = ()) -> Any:
-    """A library's result with its floats made exact, and its comparisons decided.
-
-    Comparisons that were stored in an array of floats among the `inputs` have become numbers.
-    """
-    if isinstance(value, float | np.floating):
-        return exact_float(float(value))
-    if isinstance(value, np.ndarray):
-        if value.dtype.kind == "f":
-            return _each(exact_float)(value)
-        if value.dtype.kind not in "iubO":
-            paths.refuse(f"makes an array of {value.dtype.name}")
-        if value.dtype == object and value.size and all(isinstance(x, Truth | bool) for x in value.flat):
-            return value if _holds_floats(inputs) else value.astype(bool)
-    return tuple(exactly(part, inputs) for part in value) if type(value) is tuple else value
-
-
-def _holds_floats(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return any(map(_holds_floats, value))
-    return isinstance(value, np.ndarray) and value.dtype == object
-
-
-def passed_through(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A library function that only moves, compares, adds or multiplies its arguments."""
-
-    def call(*args: Any, **options: Any) -> Any:
-        named = {name: scalars.real_type(value) for name, value in options.items()}
-        owner = getattr(function, "__self__", None)
-        return exactly(function(*map(scalars.real_type, args), **named), (owner, args))
-
-    return call
-
-
-def objects(values: Any) -> np.ndarray:
-    array = np.asarray(values)
-    return array if array.dtype == object else exactly(array).astype(object)
-
-
-def _each(function: Callable[..., Any], inputs: int = 1) -> Callable[..., Any]:
-    spread = np.frompyfunc(function, inputs, 1)
-
-    def call(*args: Any) -> Any:
-        if len(args) != inputs:
-            raise TypeError("unexpected arguments")
-        return spread(*args)
-
-    return call
-
-
-def _elementwise(function: Callable[..., Any], inputs: int = 1) -> Callable[..., Any]:
-    each = _each(function, inputs)
-    return lambda *args: _like(each(*args), *args)
-
-
-def _like(result: Any, *inputs: Any) -> Any:
-    """Integers that came from integer arrays stay usable as indices."""
-    whole = isinstance(result, np.ndarray) and all(np.asarray(x).dtype.kind in "iub" for x in inputs)
-    if whole and all(isinstance(x, int) for x in result.flat):
-        return np.array(result.tolist())
-    return exactly(result, inputs)
-
-
-def _without_nan(values: Any) -> Any:
-    """NumPy puts NaN in order in ways that comparisons do not."""
-    if any(x != x for x in np.ravel(values) if isinstance(x, float)):
-        paths.refuse("computes with NaN")
-    return values
-
-
-def _along(values: Any, axis: int, function: Callable[[list[Any]], Any], width: int | None) -> np.ndarray:
-    rows = np.moveaxis(_without_nan(objects(values)), axis, -1)
-    result = np.empty(rows.shape[:-1] + (() if width is None else (width,)), dtype=object)
-    for index in np.ndindex(rows.shape[:-1]):
-        result[index] = function(list(rows[index]))
-    return result
-
-
-def _reduction(function: Callable[[list[Any]], Any], indices: bool = False) -> Callable[..., Any]:
-    def reduce(values: Any, axis: int | None = None, *, keepdims: bool = False) -> Any:
-        result = _along(np.ravel(values) if axis is None else values, axis or 0, function, None)
-        result = result.astype(int) if indices else _like(result, values)
-        if keepdims:
-            return result.reshape([1] * np.ndim(values)) if axis is None else np.expand_dims(result, axis)
-        return result[()]
-
-    return reduce
-
-
-def _sorted(function: Callable[[list[Any]], Any], values: Any, axis: int | None) -> np.ndarray:
-    values, axis = (np.ravel(values), 0) if axis is None else (values, axis)
-    return np.moveaxis(_along(values, axis, function, np.shape(values)[axis]), -1, axis)
-
-
-def _sort(values: Any, axis: int | None = -1, kind: str | None = None) -> Any:
-    return _like(_sorted(lambda row: list(ordering.sort(row)), values, axis), values)
-
-
-def _sort_in_place(values: np.ndarray, axis: int = -1, kind: str | None = None) -> None:
-    values[...] = _sort(values, axis)
-
-
-def _argsort(values: Any, axis: int | None = -1, kind: str | None = None, *, stable: bool = False) -> Any:
-    if not stable and kind not in ("stable", "mergesort"):
-        paths.current.notes.add("np.argsort is read as stable. Pass kind='stable' to make it so on ties.")
-    order = _sorted(lambda row: list(ordering.sort(range(len(row)), key=row.__getitem__)), values, axis)
-    return order.astype(int)
-
-
-def _spread(root: bool) -> Callable[..., Any]:
-    def spread(values: Any, axis: int | None = None, *, ddof: int = 0, keepdims: bool = False) -> Any:
-        variance = _reduction(lambda row: scalars.variance(row, ddof))(values, axis, keepdims=keepdims)
-        return _each(scalars.square_root)(variance) if root else variance
-
-    return spread
-
-
-def _average(values: Any, axis: int | None = None, weights: Any = None) -> Any:
-    if weights is None:
-        return _mean(values, axis)
-    if np.shape(weights) != np.shape(values):
-        raise TypeError("weights of another shape")
-    return np.sum(objects(values) * objects(weights), axis) / divisor(np.sum(objects(weights), axis))
-
-
-def _quantile(values: Any, q: Any, axis: int | None = None) -> Any:
-    return _reduction(lambda row: scalars.quantile(row, q))(values, axis)
-
-
-def norm(values: Any, *, axis: int | None = None) -> Any:
-    return _reduction(lambda row: scalars.square_root(sum(x**2 for x in row)))(values, axis)
-
-
-def outer(function: Callable[..., Any], x: Any, y: Any) -> Any:
-    """`ufunc.outer`."""
-    return function(np.reshape(x, np.shape(x) + (1,) * np.ndim(y)), y)
-
-
-def _isclose(x: Any, y: Any, rtol: Any = Fraction(1, 10**5), atol: Any = Fraction(1, 10**8)) -> Any:
-    def close(a: Any, b: Any) -> Any:
-        return abs(a - b) <= atol + rtol * abs(b) if scalars.finite(a) and scalars.finite(b) else a == b
-
-    return exactly(_each(close, 2)(x, y))
-
-
-def _test(plain: Callable[[float], bool]) -> Callable[..., Any]:
-    return lambda values: exactly(_each(lambda x: plain(x if isinstance(x, float) else 1))(values))
-
-
-def _extremum(pick: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    each = _elementwise(pick, 2)
-    return lambda x, y: each(_without_nan(x), _without_nan(y))
-
-
-def _logical(function: Callable[..., Any]) -> Callable[..., Any]:
-    """On objects, NumPy would return one of the operands, as `and` and `or` do."""
-    return lambda *args: function(*(np.asarray(x, dtype=bool) for x in args))
-
-
-class _Unwritten:
-    """An entry of `np.empty`. It takes part in no arithmetic and no comparison."""
-
-    def _refuse(self, *_: Any) -> NoReturn:
-        paths.refuse("reads an entry of np.empty before writing it", erratic=True)
-
-    __eq__ = __ne__ = __hash__ = __bool__ = _refuse
-
-
-def _empty(shape: Any, dtype: Any = None) -> np.ndarray:
-    kind = np.dtype(scalars.real_type(dtype))
-    if kind.kind in "iub":
-        # An unlikely value, so that code which reads it disagrees with the real function.
-        return np.full(shape, 107, kind)
-    return np.full(shape, _Unwritten()) if kind.kind == "f" else exactly(np.empty(shape, kind))
-
-
-def divisor(value: Any) -> Any:
-    """The right side of a `/`, in a form that makes the quotient exact."""
-    if isinstance(value, Symbolic | Fraction):
-        return value
-    if isinstance(value, int | np.integer | np.bool_):
-        return Fraction(int(value))
-    if not isinstance(value, np.ndarray):
-        return value
-    if value.ndim and any(not isinstance(x, Symbolic) and x == 0 for x in value.flat):
-        paths.refuse("divides by an array that holds a zero, for which NumPy gives inf or NaN")
-    return _each(divisor)(value)
-
-
-def power(base: Any, exponent: Any) -> Any:
-    if isinstance(base, np.ndarray) or isinstance(exponent, np.ndarray):
-        return _elementwise(scalars.power, 2)(base, exponent)
-    return scalars.power(base, exponent)
-
-
-_mean = _reduction(scalars.mean)
-_minimum, _maximum = _extremum(ordering.minimum), _extremum(ordering.maximum)
-
-#: Stand-ins by NumPy's name, for functions and array methods alike.
-STAND_INS: dict[str, Callable[..., Any]] = {
-    "min": _reduction(ordering.minimum),
-    "max": _reduction(ordering.maximum),
-    "argmin": _reduction(lambda row: ordering.first_position(row, False), indices=True),
-    "argmax": _reduction(lambda row: ordering.first_position(row, True), indices=True),
-    "sum": lambda values, axis=None, *, keepdims=False: (
-        np.sum(values, axis, keepdims=keepdims)
-        if np.asarray(values).dtype.kind in "iub" or isinstance(axis, tuple)
-        else _reduction(lambda row: sum(row, Fraction(0)))(values, axis, keepdims=keepdims)
-    ),
-    "mean": _mean,
-    "average": _average,
-    "median": _reduction(scalars.median),
-    "quantile": _quantile,
-    "percentile": lambda values, q, axis=None: _quantile(values, q / Fraction(100), axis),
-    "ptp": _reduction(lambda row: ordering.maximum(row) - ordering.minimum(row)),
-    "var": _spread(root=False),
-    "std": _spread(root=True),
-    "sort": _sort,
-    "argsort": _argsort,
-    "minimum": _minimum,
-    "maximum": _maximum,
-    "clip": lambda values, low, high: _minimum(
-        _maximum(values, -math.inf if low is None else low), math.inf if high is None else high
-    ),
-    "sqrt": _elementwise(scalars.square_root),
-    "power": lambda base, exponent: power(np.asarray(base), exponent),
-    "divide": lambda x, y: np.asarray(x) / divisor(np.asarray(y)),
-    "ix_": grid,
-    "isclose": _isclose,
-    "allclose": lambda *args, **options: bool(np.all(_isclose(*args, **options))),
-    "isinf": _test(math.isinf),
-    "isnan": _test(math.isnan),
-    "isfinite": _test(math.isfinite),
-    "logical_and": _logical(np.logical_and),
-    "logical_or": _logical(np.logical_or),
-    "logical_not": _logical(np.logical_not),
-    "empty": _empty,
-}
-STAND_INS |= {"amin": STAND_INS["min"], "amax": STAND_INS["max"]}
-METHOD_STAND_INS = {name: STAND_INS[name] for name in STAND_INS if hasattr(np.ndarray, name)}
-METHOD_STAND_INS["sort"] = _sort_in_place
-
-PASSED_THROUGH = """
-abs add all any append arange argwhere array array_equal asarray astype atleast_1d atleast_2d bincount
-column_stack concatenate copy count_nonzero cumsum delete diag diag_indices diagonal diff dot equal
-expand_dims eye fill fill_diagonal flatnonzero flatten flip full full_like greater greater_equal hstack
-identity isin item less less_equal matmul multiply ndim ndindex
-negative nonzero not_equal ones ones_like outer prod ravel repeat reshape setdiff1d shape sign size square
-squeeze stack subtract take
-take_along_axis tile tolist trace transpose tril tril_indices tril_indices_from triu triu_indices
-triu_indices_from union1d unique unravel_index vstack where zeros zeros_like
-""".split()  # noqa: SIM905
+from axiomatics.expressions import graph
+from axiomatics.symbolic import paths
+from axiomatics.symbolic.joining import join
+from axiomatics.symbolic.number_types import BITS, FRACTIONAL, NP_FLOAT, TRUTHS, WHOLE, ambiguous, members
+from axiomatics.symbolic.ordering import LazyList
+from axiomatics.symbolic.paths import refuse
+from axiomatics.symbolic.rounding import rounded
+from axiomatics.symbolic.values import Real, Symbolic, Truth, cast, is_symbolic, lift, made, number, operand
+
+SEQUENCES = (list, tuple, range, LazyList)
+_INDICES = {int, slice, np.int64, np.int32, type(None), type(Ellipsis), range}
+
+
+def types_of(dtype: np.dtype) -> int:
+    return BITS.get(dtype.type) or refuse(f"makes an array of {dtype.name}")
+
+
+class Shadow:
+    """Puts ordinary numbers in place of exact ones. One of several types gets its widest or narrowest."""
+
+    def __init__(self, widest: bool = True) -> None:
+        self.widest = widest
+        #: Whether a number was replaced, and whether one of those may be an integer or else a float.
+        self.replaced = self.mixed = False
+        #: Each array of exact numbers, with its shadow.
+        self.pairs: list[tuple[np.ndarray, np.ndarray]] = []
+
+    def __call__(self, x: Any) -> Any:
+        kind = type(x)
+        if kind is Array:
+            if x.data.dtype != object:
+                return x.data
+            self.replaced = True
+            self.pairs.append((x.data, ones := np.empty_like(x.data, x.dtype)))
+            ones.fill(1)
+            ones.flags.writeable = x.data.flags.writeable
+            return ones
+        if isinstance(x, Symbolic):
+            self.replaced = True
+            self.mixed |= bool(x.types & WHOLE and x.types & FRACTIONAL)
+            value = 1 if is_symbolic(x) else rounded(x.value)
+            return members(x.types)[-self.widest](getattr(value, "value", value))
+        if kind in (list, LazyList) or isinstance(x, tuple):
+            return (tuple if isinstance(x, tuple) else list)(map(self, x))
+        return x
+
+
+def each(function: Callable[..., Any], *arrays: np.ndarray) -> np.ndarray:
+    """The function on the entries of arrays of objects, which are broadcast together."""
+    return np.asarray(np.frompyfunc(function, len(arrays), 1)(*arrays, out=_empty(arrays)), dtype=object)
+
+
+def _empty(arrays: tuple[np.ndarray, ...]) -> np.ndarray:
+    return np.empty(arrays[0].shape if len(arrays) == 1 else np.broadcast(*arrays).shape, object)
+
+
+def boxed(items: list[Any], shape: tuple[int, ...]) -> np.ndarray:
+    return np.fromiter(items, object, len(items)).reshape(shape)
+
+
+def _leaves(x: Any) -> Iterator[Any]:
+    if isinstance(x, Array | np.ndarray):
+        yield from cells(x).flat
+    elif isinstance(x, SEQUENCES):
+        for part in x:
+            yield from _leaves(part)
+    else:
+        yield x
+
+
+def cells(x: Any, types: int = 0) -> np.ndarray:
+    """An array, a number or nested lists as an array of objects, each of the type that NumPy gives it."""
+    if type(x) is np.ndarray:
+        x = plain_array(x)
+    if type(x) is Array:
+        own = types_of(x.dtype)
+        found = x.data if x.data.dtype == object else boxed(list(x.data.flat), x.shape)
+        return found if types in (0, own) else each(lambda item: cast(item, types), found)
+    model = np.asarray(Shadow()(x))
+    types = types or types_of(model.dtype)
+    return boxed([cast(item, types) for item in _leaves(x)], model.shape)
+
+
+def plain_array(data: np.ndarray) -> "Array":
+    if types_of(data.dtype) & FRACTIONAL:
+        refuse("computes with floats that the exact copy did not make")
+    return Array(data, data.dtype)
+
+
+def decided(x: Any) -> Any:
+    """Integers and truth values as NumPy's own, by deciding all conditions in them."""
+    if type(x) is Array:
+        if x.data.dtype != object:
+            return x.data
+        if x.dtype.kind != "f":
+            return np.array([decided(item) for item in x.data.flat], x.dtype).reshape(x.shape)
+    elif isinstance(x, Symbolic):
+        if not x.types & FRACTIONAL:
+            return members(x.types)[-1](bool(x) if x.types & TRUTHS else int(x))
+    elif isinstance(x, list | LazyList | tuple):
+        return (tuple if isinstance(x, tuple) else list)(map(decided, x))
+    elif type(x) in _INDICES or isinstance(x, bool | np.bool_ | np.ndarray):
+        return x
+    raise IndexError("only integers, slices and arrays of integers or booleans are valid indices")
+
+
+def conformed(values: Any, model: Any, shadow: Shadow | None = None) -> Any:
+    """Exact values in the form of the result that NumPy gave on the shadow."""
+    if isinstance(model, tuple | list):
+        return type(model)(conformed(part, like, shadow) for part, like in zip(values, model, strict=True))
+    if not isinstance(model, np.ndarray):
+        value = values[()] if isinstance(values, np.ndarray) else values
+        return (
+            value if model is None else cast(value, BITS.get(type(model)) or types_of(np.dtype(type(model))))
+        )
+    types = types_of(model.dtype)
+    values = values if isinstance(values, np.ndarray) else boxed([values], ())
+    for data, ones in shadow.pairs if shadow else ():
+        if np.may_share_memory(model, ones) and np.may_share_memory(values, data):
+            return Array(values, model.dtype)
+    if values.shape != model.shape:
+        refuse("gets another shape from NumPy than from its exact copy")
+    items = [cast(item, types) for item in values.flat]
+    lazy = types == NP_FLOAT or any(isinstance(item, Symbolic) for item in items)
+    data = np.empty_like(model, object if lazy else model.dtype)
+    data[...] = boxed(items, model.shape)
+    data.flags.writeable = model.flags.writeable
+    return Array(data, model.dtype)
+
+
+def _is_plain(model: Any) -> bool:
+    if isinstance(model, tuple | list):
+        return all(map(_is_plain, model))
+    return model is None or not types_of(np.asarray(model).dtype) & FRACTIONAL
+
+
+def wrapped(model: Any) -> Any:
+    if isinstance(model, tuple | list):
+        return type(model)(map(wrapped, model))
+    return plain_array(model) if isinstance(model, np.ndarray) else model
+
+
+def follow(real: Callable[..., Any], values: Callable[[], Any], *args: Any, **options: Any) -> Any:
+    """What the real function gives on these arguments, with exact `values` if it needs any."""
+
+    def on(shadow: Shadow) -> Any:
+        return real(*map(shadow, args), **{name: shadow(x) for name, x in options.items()})
+
+    model = on(shadow := Shadow())
+    if not shadow.replaced and _is_plain(model):
+        return wrapped(model)
+    found = conformed(values(), model, shadow)
+    if shadow.mixed and np.asarray(other := on(Shadow(widest=False))).dtype != np.asarray(model).dtype:
+        return made(found.value, found.types | BITS[type(other)]) if type(found) is Real else ambiguous()
+    return found
+
+
+def either(test: Any, x: Any, y: Any) -> Any:
+    """`x if test else y` for two numbers of one type, as one expression if it can be."""
+    if type(test) is Truth and paths.current.merging and (a := lift(x)) and (b := lift(y)):
+        types = number(x)[1] | number(y)[1]
+        return made(join([test.value, graph.negate(test.value)], [a, b]), types)
+    return x if test else y
+
+
+def scalar(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """The operator on two of NumPy's numbers, kept from giving a float where both are plain integers."""
+    if operation not in (operator.truediv, operator.pow):
+        return operation
+
+    def exactly(x: Any, y: Any) -> Any:
+        plain = operation is operator.pow and not isinstance(x, Symbolic) and not isinstance(y, Symbolic)
+        return operation(x if plain or isinstance(x, Symbolic) else Real(*number(x)), y)
+
+    return exactly
+
+
+def _operators(
+    operation: Callable[[Any, Any], Any], in_place: Callable[[Any, Any], Any] | None = None
+) -> Any:
+    def apply(x: Any, y: Any) -> Any:
+        if not all(isinstance(z, (Array, np.ndarray, *SEQUENCES)) or operand(z) for z in (x, y)):
+            refuse("combines an array with something that is no number")
+        if operation is operator.matmul:
+            return follow(operation, lambda: cells(x) @ cells(y), x, y)
+        return follow(operation, lambda: each(scalar(operation), cells(x), cells(y)), x, y)
+
+    def update(self: "Array", other: Any) -> "Array":
+        assert in_place is not None
+        for widest in (True, False):
+            in_place(np.ones_like(self.data, self.dtype), Shadow(widest)(other))
+        self[...] = apply(self, other)
+        return self
+
+    return apply, lambda self, other: apply(other, self), update
+
+
+def _unary(operation: Any) -> Callable[["Array"], Any]:
+    return lambda self: follow(operation, lambda: each(operation, cells(self)), self)
+
+
+class Array:
+    """`data` is NumPy's own array of plain integers or truth values, or else an array of objects."""
+
+    __slots__ = ("data", "dtype")
+    __array_ufunc__ = None
+
+    def __init__(self, data: np.ndarray, dtype: np.dtype) -> None:
+        self.data, self.dtype = data, dtype
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.data.shape
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.data) if self.data.ndim < 2 else (Array(row, self.dtype) for row in self.data)
+
+    def __getitem__(self, index: Any) -> Any:
+        if not (type(index) is int or (type(index) is tuple and _INDICES.issuperset(map(type, index)))):
+            index = decided(index)
+        found = self.data[index]
+        return Array(found, self.dtype) if type(found) is np.ndarray else found
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        data, types, single = self.data, types_of(self.dtype), operand(value) is not None
+        masked = type(index) is Array and index.dtype == bool and index.shape == self.shape
+        if single and masked and data.dtype == index.data.dtype == object:
+            value = cast(value, types)
+            data[...] = each(lambda test, old: either(test, value, old), index.data, data)
+            return
+        index = decided(index)
+        if single:
+            new = cast(value, types)
+        else:
+            np.ones_like(data, self.dtype)[index] = Shadow()(value)
+            new = cells(value, types).copy()
+            if type(data[index]) is not np.ndarray:
+                new = new.item() if not new.ndim else refuse("stores a list in one entry of an array")
+        if data.dtype != object:
+            new = decided(Array(new, self.dtype) if isinstance(new, np.ndarray) else new)
+        data[index] = new
+
+    __add__, __radd__, __iadd__ = _operators(operator.add, operator.iadd)
+    __sub__, __rsub__, __isub__ = _operators(operator.sub, operator.isub)
+    __mul__, __rmul__, __imul__ = _operators(operator.mul, operator.imul)
+    __truediv__, __rtruediv__, __itruediv__ = _operators(operator.truediv, operator.itruediv)
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators(operator.floordiv, operator.ifloordiv)
+    __mod__, __rmod__, __imod__ = _operators(operator.mod, operator.imod)
+    __pow__, __rpow__, __ipow__ = _operators(operator.pow, operator.ipow)
+    __matmul__, __rmatmul__, __imatmul__ = _operators(operator.matmul, operator.imatmul)
+    __and__, __rand__, __iand__ = _operators(operator.and_, operator.iand)
+    __or__, __ror__, __ior__ = _operators(operator.or_, operator.ior)
+    __xor__, __rxor__, __ixor__ = _operators(operator.xor, operator.ixor)
+    __lt__, __le__, __eq__ = (
+        _operators(operation)[0] for operation in (operator.lt, operator.le, operator.eq)
+    )
+    __gt__, __ge__, __ne__ = (
+        _operators(operation)[0] for operation in (operator.gt, operator.ge, operator.ne)
+    )
+    __neg__, __pos__, __abs__, __invert__ = map(_unary, (operator.neg, operator.pos, abs, operator.invert))
+    __hash__ = None  # type: ignore[assignment]
+
+    def __contains__(self, item: Any) -> bool:
+        return any(cells(self == item).flat)
+
+    def converted(self, convert: Callable[[Any], Any]) -> Any:
+        """The one entry, if NumPy allows this conversion."""
+        convert(Shadow()(self))
+        return cells(self).item()
+
+    def __bool__(self) -> bool:
+        return bool(self.converted(bool)) if self.data.size else bool(self.data)
+
+    def __int__(self) -> int:
+        return int(self.converted(int))
+
+    def __index__(self) -> int:
+        return int(self.converted(operator.index))
+
+    def __copy__(self) -> "Array":
+        return Array(self.data.copy("K"), self.dtype)
+
+    def __deepcopy__(self, _: object) -> "Array":
+        return self.__copy__()
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        refuse("hands an array to code that needs floats or text")
+
+    __array__ = __float__ = __repr__ = __format__ = _refuse
+
+
+def exact_array(rows: Any, writeable: bool = False) -> Array:
+    """An array of floats with these values."""
+    shape = (len(rows), len(rows[0]))
+    data = boxed([Real(x, NP_FLOAT) for row in rows for x in row], shape)
+    data.flags.writeable = writeable
+    return Array(data, np.dtype(float))

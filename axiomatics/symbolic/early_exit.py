@@ -10,7 +10,6 @@ import ast
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
-from fractions import Fraction
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -18,13 +17,14 @@ import numpy as np
 
 from axiomatics.core.partitions import Partition
 from axiomatics.symbolic import paths
-from axiomatics.symbolic.library import BUILTINS, HOOKS, LIBRARY, MODULE
+from axiomatics.symbolic.arrays import Array
+from axiomatics.symbolic.library.table import LIBRARY, Entry
 from axiomatics.symbolic.ordering import LazyList
+from axiomatics.symbolic.paths import HOOKS, MODULE
 from axiomatics.symbolic.patterns import bound_names
 from axiomatics.symbolic.values import Real, Truth
 
-_VALUES = (type(None), bool, int, float, str, Fraction, range, Partition)
-_STATELESS = {id(x) for x in (*LIBRARY.values(), *BUILTINS.values())}
+_VALUES = (type(None), bool, int, str, range, Partition)
 _UNBOUND = frozenset({"unbound"})
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -97,7 +97,7 @@ def _snapshot(root: Any) -> list[Any]:
     while stack:
         value = stack.pop()
         found.append(value)
-        if type(value) not in _VALUES and id(value) not in entered and id(value) not in _STATELESS:
+        if type(value) not in _VALUES and id(value) not in entered and id(value) not in LIBRARY:
             entered.add(id(value))
             parts = _parts(value)
             stack += [*parts, len(parts)]
@@ -106,14 +106,14 @@ def _snapshot(root: Any) -> list[Any]:
 
 def _parts(value: Any) -> list[Any]:
     kind = type(value)
-    if kind in (Real, Truth) or isinstance(value, np.generic):
+    if kind in (Real, Truth, Entry) or isinstance(value, np.generic):
         return []
     if kind in (list, tuple, set, frozenset, deque):
         return list(value)
     if kind in (dict, defaultdict, Counter, OrderedDict):
         return [*value, *value.values(), getattr(value, "default_factory", None)]
-    if kind is np.ndarray:
-        return value.ravel().tolist()
+    if kind is Array:
+        return value.data.ravel().tolist()
     if kind is ModuleType and value.__name__.partition(".")[0] in sys.stdlib_module_names | {"numpy"}:
         return []
     if kind is FunctionType and HOOKS in value.__globals__:

@@ -1,7 +1,7 @@
-"""A candidate's twin: its own source, rewritten to compute exactly on rationals or on symbols.
+"""A candidate's exact copy: its own source, rewritten to compute exactly on numbers or on symbols.
 
 Everything that the code can reach from outside passes through `admit`. The user's functions and
-classes become twins too, library functions are looked up in a list, and data is copied and watched.
+classes are copied too, library functions are looked up in a table, and data is copied and watched.
 """
 
 import ast
@@ -10,6 +10,8 @@ import functools
 import math
 import operator
 import sys
+import traceback
+import warnings
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable
 from fractions import Fraction
@@ -19,43 +21,53 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.candidates import Candidate
+from axiomatics.core.forms import Form
 from axiomatics.core.partitions import Partition
+from axiomatics.core.undecorated import Clusterer, Undecorated
+from axiomatics.expressions import exact
 from axiomatics.symbolic import constants, paths, source
 from axiomatics.symbolic.anonymous import AnonymousMatrix
-from axiomatics.symbolic.library import BUILTINS, HOOKS, LIBRARY, MODULE
-from axiomatics.symbolic.paths import NotFollowed, SymbolicRun
+from axiomatics.symbolic.arrays import Array, boxed, plain_array
+from axiomatics.symbolic.library import BUILTINS, listed
+from axiomatics.symbolic.number_types import BITS, FLOAT, FRACTION
+from axiomatics.symbolic.paths import HOOKS, MODULE, NotFollowed, SymbolicRun
 from axiomatics.symbolic.rewriting import Rewriter
+from axiomatics.symbolic.rounding import rounded
 from axiomatics.symbolic.runtime import Hooks
+from axiomatics.symbolic.values import Real
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "sklearn", "pandas", "numba"}
 _ERRATIC = {"random", "_random", "secrets", "uuid", "time", "datetime", "os", "posix", "itertools"}
 _MUTABLE = (list, dict, set, deque, defaultdict, Counter, OrderedDict)
-_GENERATED = ("__init__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__")
-_UNUSED = ("__repr__", "__replace__", "__annotate_func__", "__setattr__", "__delattr__")
-#: A float of unknown origin counts as typed, and so as exact, if it has no more digits than this.
-_TYPED_DIGITS = 12
+_AS_THEY_ARE = (bool, int, str, range, ModuleType, Partition, np.bool_, np.int32, np.int64, type(None))
+#: Members of a class that followed code cannot reach.
+_UNREACHED = ("__repr__", "__annotate__", "__annotate_func__", "_abc_impl")
+_OF_A_DATACLASS = ("init", "eq", "order", "unsafe_hash", "frozen")
 
 
 class ExactCopy:
-    def __init__(self, candidate: Candidate) -> None:
-        """Raises NotFollowed if the candidate cannot be rewritten."""
-        self.candidate = candidate
+    def __init__(self, candidate: Candidate, rounds: bool = False) -> None:
+        """With `rounds`, it rounds as floats do and bounds the errors. Raises NotFollowed."""
+        self.candidate, self.rounds = candidate, rounds
         self._hooks = Hooks(self._admit)
         self._admitted: dict[int, tuple[Any, Any]] = {}
         self._watched: list[tuple[Any, list[Any]]] = []
         self._refused: dict[str, NotFollowed] = {}
-        self._inexact = False
         self._function = self._admit(candidate)
 
     def call(self, run: SymbolicRun, read: Callable[[Any], Any], *args: Any) -> Any:
-        """`read(candidate(*args))` within a run. Raises NotFollowed, or whatever the candidate does."""
-        paths.current = run
+        """`read(candidate(*args))` within a run. Raises NotFollowed, Unsure, or what the code raises."""
+        paths.current, run.rounds = run, self.rounds
         try:
-            return read(self._function(*args))
+            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+                return read(self._function(*(plain_array(x) if type(x) is np.ndarray else x for x in args)))
         except NameError as error:
-            raise self._refused.get(error.name or "", NotFollowed(f"uses {error.name}")) from None
+            if error.name is None:  # A local name, which the real run does not have either.
+                raise
+            why = self._refused.get(error.name, NotFollowed(f"uses {error.name}"))
+            frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
+            raise NotFollowed(str(why), why.erratic, why.site or (frame.f_code.co_filename, line)) from None
         finally:
-            run.inexact |= self._inexact
             for container, before in self._watched:
                 now = _contents(container)
                 if len(now) != len(before) or not all(map(operator.is_, now, before)):
@@ -65,25 +77,20 @@ class ExactCopy:
 
     def _admit(self, value: Any) -> Any:
         """What rewritten code gets in place of a value from outside."""
-        if id(value) in LIBRARY:
-            return LIBRARY[id(value)]
-        if value is None or type(value) in (bool, int, str, Fraction, range, ModuleType, Partition):
+        if type(value) in _AS_THEY_ARE:
             return value
-        if isinstance(value, np.integer | np.bool_):
-            return value
-        if isinstance(value, float):
-            return self._float(float(value))
+        if type(value) in (float, np.float64):
+            return self._number(constants.meant_by(float(value)), BITS[type(value)])
+        if type(value) is Fraction:
+            return Real(exact.rational(value), FRACTION)
+        if (stand_in := listed(value)) is not None:
+            return stand_in
         if id(value) not in self._admitted:
             self._admitted[id(value)] = value, self._copy(value)
         return self._admitted[id(value)][1]
 
-    def _float(self, x: float) -> Fraction | float:
-        if not math.isfinite(x):
-            return x
-        if float(f"{x:.{_TYPED_DIGITS}g}") == x:
-            return Fraction(repr(x))
-        self._inexact |= abs(math.frexp(x)[0]) != 0.5  # A power of two is what it seems.
-        return Fraction(x)
+    def _number(self, x: Any, types: int = FLOAT) -> Real:
+        return Real(rounded(exact.rational(x)) if self.rounds else exact.rational(x), types)
 
     def _copy(self, value: Any) -> Any:
         kind, home = type(value), str(getattr(value, "__module__", None) or type(value).__module__)
@@ -93,16 +100,21 @@ class ExactCopy:
             return self._note(kind(map(self._admit, value)))
         if kind is dict:
             return self._note({self._admit(key): self._admit(item) for key, item in value.items()})
-        if kind is np.ndarray:
-            array = np.frompyfunc(self._admit, 1, 1)(value) if value.dtype.kind in "fO" else value.copy()
-            array.flags.writeable = False
-            return array
-        if kind is Candidate:
+        if kind is np.ndarray and value.dtype.type in BITS:
+            data = (
+                boxed(list(map(self._admit, value.flat)), value.shape)
+                if value.dtype == float
+                else value.copy()
+            )
+            return self._watch(Array(data, value.dtype))
+        if isinstance(value, Candidate):
             return self._candidate(value)
         if kind is functools.partial:
             return functools.partial(*self._admit((value.func, *value.args)), **self._admit(value.keywords))
-        if kind in (staticmethod, classmethod, property):
-            return kind(self._admit(value.fget if kind is property else value.__func__))
+        if kind in (staticmethod, classmethod):
+            return kind(self._admit(value.__func__))
+        if kind is property:
+            return property(*self._admit((value.fget, value.fset, value.fdel)))
         if isinstance(value, functools._lru_cache_wrapper):
             return self._cached(value)
         if _is_users(value):
@@ -111,7 +123,10 @@ class ExactCopy:
             return self._class(value)
         owner = type(getattr(value, "__self__", value)).__module__
         erratic = any(_ERRATIC & set(place.split(".")) for place in (home, owner))
-        name = getattr(value, "__name__", None) or f"a {kind.__name__} from outside the function"
+        if not hasattr(value, "__name__"):
+            raise NotFollowed(f"uses a {kind.__name__} from outside the function", erratic)
+        package = ".".join(part for part in home.split(".") if part[:1] != "_" and part != "builtins")
+        name = f"{package}.{value.__name__}".lstrip(".")
         raise NotFollowed(f"uses {name}" + (", which can differ between runs" if erratic else ""), erratic)
 
     def _note(self, container: Any) -> Any:
@@ -125,8 +140,8 @@ class ExactCopy:
             self._watch(item)
         if isinstance(value, _MUTABLE):
             self._note(value)
-        elif isinstance(value, np.ndarray):
-            value.flags.writeable = False
+        elif isinstance(value, Array):
+            value.data.flags.writeable = False
         elif type(value).__module__ == MODULE or hasattr(value, "__next__") or callable(value):
             raise NotFollowed("keeps an object from one call to the next", erratic=True)
         return value
@@ -135,7 +150,6 @@ class ExactCopy:
         def compute(*args: Any, **options: Any) -> Any:
             before = paths.current.position
             value = self._admit(cached.__wrapped__)(*args, **options)
-            self._inexact |= paths.current.inexact
             if paths.current.position != before:
                 paths.refuse("caches a value that depends on the distances")
             return self._watch(value)
@@ -143,15 +157,29 @@ class ExactCopy:
         return functools.cache(compute)
 
     def _candidate(self, candidate: Candidate) -> Callable[..., Any]:
-        function, chosen = self._admit(candidate.function), self._admit(dict(candidate.chosen))
+        """It hands on its arguments as calling the candidate does."""
+        if isinstance(candidate, Clusterer):
+            raise NotFollowed("is an estimator")
+        function, as_array = self._admit(candidate.function), listed(np.asarray)
+        chosen = {
+            name: self._number(x) if type(x) is Fraction else self._admit(x)
+            for name, x in candidate.chosen.items()
+        }
+        own_copy, takes = isinstance(candidate, Undecorated), candidate.takes
 
         def call(d: Any, *args: Any, **params: Any) -> Any:
-            return function(d if type(d) is AnonymousMatrix else np.asarray(d), *args, **{**chosen, **params})
+            if type(d) is not AnonymousMatrix:
+                d = d if type(d) is Array else as_array(d)
+                d = d if own_copy or takes[0] is Form.LABELS or d.dtype == float else as_array(d, float)
+                d = d.__copy__() if own_copy else d
+            if args and takes[1:] == (Form.LABELS,) and type(args[0]) is not Array and not own_copy:
+                args = as_array(args[0]), *args[1:]
+            return function(d, *args, **{**chosen, **params})
 
         return call
 
     def _class(self, original: type) -> type:
-        members = dict(vars(original))
+        members = {name: x for name, x in vars(original).items() if name not in _UNREACHED}
         if issubclass(original, tuple) and "_fields" in members:
             defaults = self._admit(original.__new__.__defaults__)
             make: Any = namedtuple
@@ -162,28 +190,43 @@ class ExactCopy:
                 return bases[0]
         else:
             bases = self._admit(original.__bases__)
+        if not all(isinstance(base, type) and not issubclass(base, int) for base in bases):
+            raise NotFollowed(f"uses {original.__name__}, which is a subclass of a number or of text")
         twin = type(original.__name__, bases, {"__module__": MODULE})
         self._admitted[id(original)] = original, twin
+        generates = "__dataclass_fields__" in members
         try:
             for name, member in members.items():
                 special = name.startswith("__") or name in getattr(original, "__slots__", ())
-                if _is_users(member) or not special:
+                if _is_users(member) or not special or (callable(member) and not generates):
                     setattr(twin, name, self._admit(member))
-                elif name in _GENERATED and _is_plain_dataclass(original):
+                elif name == "__hash__" and not generates:
                     setattr(twin, name, member)
-                elif callable(member) and name not in _UNUSED:
-                    setattr(twin, name, self._admit(member))
+            return self._dataclass(original, twin) if generates else twin
         except NotFollowed:
             del self._admitted[id(original)]
             raise
-        return twin
+
+    def _dataclass(self, original: Any, twin: type) -> type:
+        """Python generates the methods afresh, from the copied defaults."""
+        fields = dataclasses.fields(original)
+        if len(fields) < len(original.__dataclass_fields__):
+            raise NotFollowed(f"uses {original.__name__}, a dataclass with a ClassVar or an InitVar")
+        twin.__annotations__ = {field.name: object for field in fields}
+        for field in fields:
+            options = {name: getattr(field, name) for name in ("init", "compare", "hash", "kw_only")}
+            defaults = {name: getattr(field, name) for name in ("default", "default_factory")}
+            options |= {name: self._admit(x) for name, x in defaults.items() if x is not dataclasses.MISSING}
+            setattr(twin, field.name, dataclasses.field(**options))
+        settings = {name: getattr(original.__dataclass_params__, name) for name in _OF_A_DATACLASS}
+        return dataclasses.dataclass(twin, repr=False, **settings)
 
     def _rewrite(self, original: FunctionType) -> FunctionType:
         code, text, definition = original.__code__, source.text_of(original), source.definition_of(original)
         outside = dict(original.__globals__)
         for name, cell in zip(code.co_freevars, original.__closure__ or ()):
             outside[name] = cell.cell_contents
-        rewriter = Rewriter(definition, text, code.co_freevars, "sum" not in outside)
+        rewriter = Rewriter(definition, text, code, "sum" not in outside)
         namespace: dict[str, Any] = {"__builtins__": dict(BUILTINS), "__name__": MODULE, HOOKS: self._hooks}
         # An import inside the function finds what it finds in the original.
         namespace["__builtins__"]["__import__"] = lambda name, _, *rest: original.__builtins__["__import__"](
@@ -191,7 +234,7 @@ class ExactCopy:
         )
         made: dict[str, FunctionType] = {}
         exec(compile(rewriter.rewritten(), code.co_filename, "exec", dont_inherit=True), namespace, made)
-        namespace.update(rewriter.literals)
+        namespace.update({name: self._number(x) for name, x in rewriter.literals.items()})
         twin, arguments = made["twin"], definition.args
         twin.__defaults__ = tuple(
             self._spelled(value, node, text)
@@ -220,10 +263,10 @@ class ExactCopy:
         """Admit a constant, exactly as the source spells it: `1 / 3` is one third."""
         if isinstance(node, ast.Name):
             node = constants.assignments(text).get(node.id)
-        if isinstance(value, float) and node is not None:
+        if type(value) in (float, np.float64) and node is not None:
             spelled = constants.arithmetic(node, text)
-            if spelled is not None and math.isclose(spelled, value, rel_tol=1e-14):
-                return spelled
+            if spelled is not None and math.isclose(exact.plain(spelled), value, rel_tol=1e-14):
+                return self._number(spelled, BITS[type(value)])
         if type(value) is tuple and isinstance(node, ast.Tuple) and len(node.elts) == len(value):
             return tuple(self._spelled(item, part, text) for item, part in zip(value, node.elts))
         return self._admit(value)
@@ -235,15 +278,6 @@ def _is_users(value: Any) -> bool:
         return False
     home = str(value.__globals__.get("__name__"))
     return home.partition(".")[0] not in _LIBRARIES and not home.startswith("namedtuple_")
-
-
-def _is_plain_dataclass(kind: type) -> bool:
-    """Whether the methods that `dataclass` generated can bring in nothing from outside."""
-    return dataclasses.is_dataclass(kind) and all(
-        field.default_factory in (dataclasses.MISSING, list, dict, set)
-        and (field.default is dataclasses.MISSING or isinstance(field.default, int | str | None))
-        for field in dataclasses.fields(kind)
-    )
 
 
 def _contents(container: Any) -> list[Any]:

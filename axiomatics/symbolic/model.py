@@ -1,73 +1,72 @@
 """The model of a candidate: what it returns, as expressions in the distances, over all its paths."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from fractions import Fraction
+from functools import cache
 from typing import Any
-
-import numpy as np
 
 from axiomatics.core.distances import edges
 from axiomatics.core.forms import Form
-from axiomatics.core.outputs import BadOutput, describe
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
+from axiomatics.expressions.exact import Unsure
 from axiomatics.expressions.graph import FALSE, TRUE, Node
 from axiomatics.symbolic.anonymous import AnonymousMatrix, anonymous_clusters
+from axiomatics.symbolic.answers import read_answer
+from axiomatics.symbolic.arithmetic import NIL, node_of
+from axiomatics.symbolic.arrays import Array, exact_array
 from axiomatics.symbolic.exact_copy import ExactCopy
+from axiomatics.symbolic.geometry import coordinates, geometry_of
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.paths import DeadEnd, Fork, NotFollowed, SymbolicRun
-from axiomatics.symbolic.values import Real, lift
+from axiomatics.symbolic.paths import DeadEnd, Fork, NotFollowed, SymbolicRun, Way
+from axiomatics.system.budget import Interruption
 
 DEFINED, UNDEFINED, CRASH = "defined", "undefined", "crash"
 
 
 @dataclass
 class Model:
-    """Variable i is the distance of `edges(n)[i]`."""
+    """Variable i is the distance of `edges(n)[i]`. The coordinates, if the code takes any, come next."""
 
     #: When each outcome occurs: a partition, DEFINED, UNDEFINED or CRASH. Exactly one does.
     cases: dict[Hashable, Node]
     #: A measure's score, where it is defined.
     score: Node | None = None
-    #: Whether it holds a constant that was computed in floating point.
-    inexact: bool = False
     notes: set[str] = field(default_factory=set)
-    #: Some of the code's tests, each with conditions under which a run meets it.
-    branches: dict[Node, list[Node]] = field(default_factory=dict)
+    #: The comparisons that the code makes, each with the way by which a run meets it.
+    comparisons: dict[Node, Way] = field(default_factory=dict)
 
     def when(self, outcome: Hashable) -> Node:
         return self.cases.get(outcome, FALSE)
 
 
-def read_only(rows: Sequence[Sequence[Any]], dtype: type = object) -> np.ndarray:
-    matrix: np.ndarray = np.array(rows, dtype=dtype)
-    matrix.flags.writeable = False
-    return matrix
-
-
-def symbolic_matrix(n: int) -> np.ndarray:
-    rows: list[list[Any]] = [[Fraction(0)] * n for _ in range(n)]
+@cache
+def _symbols(n: int, dim: int | None) -> Array:
+    """The points if there is a dimension, and otherwise the distance matrix."""
+    if dim:
+        return exact_array(coordinates(n, dim))
+    rows: list[list[Any]] = [[NIL] * n for _ in range(n)]
     for index, (i, j) in enumerate(edges(n)):
-        rows[i][j] = rows[j][i] = Real(graph.var(index))
-    return read_only(rows)
+        rows[i][j] = rows[j][i] = graph.var(index)
+    return exact_array(rows)
 
 
 def build_model(
     twin: ExactCopy,
-    d: np.ndarray,
+    n: int,
     partition: Partition | None,
     possible: Callable[[list[Node]], bool] | None = None,
     on_path: Callable[[], None] = lambda: None,
     anonymous: bool = False,
+    dim: int | None = None,
 ) -> Model:
     """Explore every path of a function, or of a measure on this partition. Raises NotFollowed.
 
     `possible` may rule out a path by its conditions. `on_path` is called once a path, and may raise.
     An anonymous model serves, after renaming, every partition with the same list of cluster sizes.
+    `dim` is the number of coordinates, for code that takes points.
     """
-
-    candidate, notes = twin.candidate, set[str]()
+    candidate, notes, d = twin.candidate, set[str](), _symbols(n, dim)
 
     def arguments() -> tuple[Any, ...]:
         if partition is None or not anonymous:
@@ -77,44 +76,43 @@ def build_model(
         return AnonymousMatrix(d), anonymous_clusters(partition)
 
     def read(value: Any) -> Model:
-        outcome = candidate.read(value, len(d), scored, notes)
-        return Model({outcome: TRUE}) if isinstance(outcome, Partition) else outcome
-
-    def scored(value: Any) -> Model:
-        if value is None:
-            return Model({UNDEFINED: TRUE})
-        score = lift(value[()] if isinstance(value, np.ndarray) else value)
-        if score is None:
-            raise BadOutput(describe(value))
-        return Model({DEFINED: TRUE}, score)
+        answer = read_answer(candidate, value, n, notes)
+        if answer is None or isinstance(answer, Partition):
+            return Model({answer or UNDEFINED: TRUE})
+        return Model({DEFINED: TRUE}, node_of(answer))
 
     def explore(merging: bool) -> Model:
         forks: list[Fork] = []
         failed_trials: set[Hashable] = set()
-        inexact, branches = False, dict[Node, list[Node]]()
+        comparisons: dict[Node, Way] = {}
         while True:
             on_path()
-            run = SymbolicRun(forks, merging, possible)
-            run.branches, run.failed_trials = branches, failed_trials
+            run = SymbolicRun(forks, merging, possible, geometry_of(n, dim) if dim else None)
+            run.comparisons, run.failed_trials = comparisons, failed_trials
             try:
                 model = twin.call(run, read, *arguments())
-            except (Exception, SystemExit, DeadEnd):
-                model = Model({CRASH: TRUE})
-            except NotFollowed:
-                if run.trial is None:
+            except (Interruption, KeyboardInterrupt):
+                raise
+            except Unsure:
+                raise NotFollowed("compares two constants that no enclosure tells apart") from None
+            except NotFollowed as obstacle:
+                harmless = run.trial is not None or isinstance(obstacle, DeadEnd)
+                if not harmless and (possible is None or not forks or possible(run.path())):
                     raise
+                model = Model({CRASH: TRUE})
+            except BaseException:
+                model = Model({CRASH: TRUE})
             if run.trial is not None:
                 failed_trials.add(run.trial)
                 continue
             if run.position != len(forks):
                 raise NotFollowed("behaves differently when run again", erratic=True)
-            inexact |= run.inexact
             notes.update(run.notes)
             while forks and len(forks[-1].outcomes) + 1 == len(forks[-1].options):
                 fork = forks.pop()
                 model = _fold(fork, [*fork.outcomes, model])
             if not forks:
-                return Model(model.cases, model.score, inexact, notes, branches)
+                return Model(model.cases, model.score, notes, comparisons)
             forks[-1].outcomes.append(model)
 
     try:

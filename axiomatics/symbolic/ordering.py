@@ -7,49 +7,88 @@ that can come first, and `sorted` does so only for the items that are looked at.
 import math
 from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from copy import deepcopy
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+from flint import fmpq
 
 from axiomatics.expressions import graph
 from axiomatics.expressions.graph import FALSE, TRUE, Node
 from axiomatics.symbolic import paths
-from axiomatics.symbolic.values import Real, Symbolic, Truth, lift, number
+from axiomatics.symbolic.arithmetic import is_finite, node_of
+from axiomatics.symbolic.number_types import TRUTHS, members
+from axiomatics.symbolic.values import Real, is_symbolic, lift, made, operand
 
 Key = tuple[Node, ...]
 
 
+def _is_row(value: Any) -> bool:
+    """Whether it compares item by item. A class of the user's may have an order of its own."""
+    kind = type(value)
+    base = tuple if isinstance(value, tuple) else list
+    return kind is base or (
+        isinstance(value, base) and all(getattr(kind, name) is getattr(base, name) for name in _ORDER)
+    )
+
+
+_ORDER = ("__lt__", "__gt__", "__eq__", "__iter__")
+
+
 def _is_symbolic(value: Any) -> bool:
-    if isinstance(value, tuple | list):
-        return any(map(_is_symbolic, value))
-    return isinstance(value, Symbolic)
+    return any(map(_is_symbolic, value)) if _is_row(value) else is_symbolic(value)
 
 
-def _ranked(values: Sequence[Any]) -> tuple[int, list[Node], int] | None:
-    """If these are numbers, some symbolic: how many are -inf, the finite ones, and how many are inf."""
-    kinds = set(map(type, values))
-    if Real not in kinds or Truth in kinds:
+class _Ranked(NamedTuple):
+    """Numbers, some of them symbolic: those that are -inf, the finite ones with their types, and inf."""
+
+    low: list[Real]
+    finite: list[Node]
+    types: int
+    high: list[Real]
+
+    def at(self, position: int) -> Any:
+        if 0 <= position - len(self.low) < len(self.finite):
+            node = graph.rank(position - len(self.low), self.finite)
+            paths.current.note(*[node] * (node.op == "rank"))
+            return made(node, self.types)
+        ends = self.low if position < len(self.low) else self.high
+        return Real(ends[0].value, reduce(or_, (x.types for x in ends)))
+
+
+def _ranked(values: Sequence[Any]) -> _Ranked | None:
+    low, finite, high, types, symbolic = list[Real](), list[Node](), list[Real](), 0, False
+    for x in values:
+        if type(x) is Real and type(x.value) is Node:
+            finite.append(x.value)
+            types, symbolic = types | x.types, True
+        elif (found := operand(x)) is None or found[0] != found[0]:
+            return None
+        elif is_finite(found[0]):
+            finite.append(node_of(found[0]))
+            types |= found[1]
+        else:
+            (low if found[0] < 0 else high).append(x)
+    # Without merging, a choice among numbers of several types forks, so that the type is known.
+    if not symbolic or types & TRUTHS or (len(members(types)) > 1 and not paths.current.merging):
         return None
-    if len(kinds) == 1:
-        return 0, [x.node for x in values], 0
-    finite = [node for node in map(lift, values) if node is not None]
-    low, high = (sum(isinstance(x, float) and x == end for x in values) for end in (-math.inf, math.inf))
-    return (low, finite, high) if low + len(finite) + high == len(values) else None
+    return _Ranked(low, finite, types, high)
 
 
 def order_statistic(values: Sequence[Any], position: int) -> Any:
     """`sorted(values)[position]`, for a position from 0."""
-    ranked = _ranked(values)
-    if ranked is None:
-        return sort(values)[position]
-    low, finite, _ = ranked
-    if not low <= position < low + len(finite):
-        return -math.inf if position < low else math.inf
-    return number(graph.rank(position - low, finite))
+    ranked = _ranked(values) if paths.current.symbolic else None
+    return sort(values)[position] if ranked is None else ranked.at(position)
+
+
+def _comparable(keys: Sequence[Any]) -> Sequence[Any]:
+    """Keys in the same order that compare faster, where all are rationals."""
+    return [x.value for x in keys] if all(type(x) is Real and type(x.value) is fmpq for x in keys) else keys
 
 
 def _flatten(key: Any) -> tuple[Any, list[Node | None]]:
     """The nesting of a key and the numbers in it."""
-    if not isinstance(key, tuple | list):
+    if not _is_row(key):
         return None, [lift(key)]
     parts = [_flatten(part) for part in key]
     return (isinstance(key, tuple), [nesting for nesting, _ in parts]), [x for _, xs in parts for x in xs]
@@ -57,8 +96,8 @@ def _flatten(key: Any) -> tuple[Any, list[Node | None]]:
 
 def _symbolic_keys(keys: Sequence[Any]) -> list[Key] | None:
     """The keys as rows of expressions, if some are symbolic and all are numbers nested alike."""
-    if all(type(key) is Real for key in keys):
-        return [(key.node,) for key in keys]
+    if all(type(key) is Real and type(key.value) is Node for key in keys):
+        return [(key.value,) for key in keys]
     if not any(map(_is_symbolic, keys)):
         return None
     flat: list[tuple[Any, Any]] = [_flatten(key) for key in keys]
@@ -101,9 +140,11 @@ def _first(keys: Sequence[Key], descending: bool) -> int:
 def first_position(keys: Sequence[Any], descending: bool) -> int:
     """Where the least key is, or the greatest."""
     positions: Sequence[int] = range(len(keys))
-    if float in set(map(type, keys)) and _ranked(keys) is not None:
-        worst = -math.inf if descending else math.inf
-        positions = [i for i in positions if not (type(keys[i]) is float and keys[i] == worst)]
+    if not paths.current.symbolic:
+        return (max if descending else min)(positions, key=_comparable(keys).__getitem__)
+    if any(type(key) is Real and type(key.value) is float for key in keys) and (ranked := _ranked(keys)):
+        worst = set(map(id, ranked.low if descending else ranked.high))
+        positions = [i for i in positions if id(keys[i]) not in worst]
     rows = _symbolic_keys([keys[i] for i in positions]) if positions else None
     if rows is None:
         return (max if descending else min)(range(len(keys)), key=keys.__getitem__)
@@ -114,14 +155,14 @@ def _extreme(descending: bool) -> Callable[..., Any]:
     plain: Callable[..., Any] = max if descending else min
 
     def extreme(*args: Any, key: Callable[[Any], Any] | None = None, **default: Any) -> Any:
+        if len(args) != 1 or default:
+            plain(*([[0]] if len(args) == 1 else [0] * len(args)), **default)  # It checks the arguments.
         items = list(args[0]) if len(args) == 1 else args
         if not items:
             return plain(items, **default)
         keys = items if key is None else list(map(key, items))
-        if not paths.current.symbolic:
-            return items[plain(range(len(keys)), key=keys.__getitem__)]
-        if key is None and _ranked(items) is not None:
-            return order_statistic(items, len(items) - 1 if descending else 0)
+        if paths.current.symbolic and key is None and (ranked := _ranked(items)):
+            return ranked.at(len(items) - 1 if descending else 0)
         return items[first_position(keys, descending)]
 
     return extreme
@@ -133,16 +174,15 @@ minimum, maximum = _extreme(False), _extreme(True)
 def sort(
     iterable: Iterable[Any], /, *, key: Callable[[Any], Any] | None = None, reverse: bool = False
 ) -> Any:
-    if not paths.current.symbolic:
-        return sorted(iterable, key=key, reverse=reverse)
-    items = list(iterable)
-    if key is None and _ranked(items) is not None:
-        ranks = [order_statistic(items, position) for position in range(len(items))]
+    items, symbolic = list(iterable), paths.current.symbolic
+    if symbolic and key is None and (ranked := _ranked(items)):
+        ranks = [ranked.at(position) for position in range(len(items))]
         return ranks[::-1] if reverse else ranks
     keys = items if key is None else list(map(key, items))
-    rows = _symbolic_keys(keys) if keys else None
+    rows = _symbolic_keys(keys) if keys and symbolic else None
     if rows is None:
-        return [items[i] for i in sorted(range(len(items)), key=keys.__getitem__, reverse=reverse)]
+        order = sorted(range(len(items)), key=_comparable(keys).__getitem__, reverse=reverse)
+        return [items[i] for i in order]
     return LazyList(items, rows, bool(reverse))
 
 

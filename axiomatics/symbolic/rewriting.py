@@ -4,16 +4,16 @@ The new code calls the hooks of `runtime.py` through the name `__hooks__`.
 """
 
 import ast
-from collections.abc import Sequence
+import math
 from copy import deepcopy
 from fractions import Fraction
+from types import CodeType
 from typing import Any, NoReturn
 
 from axiomatics.symbolic import patterns
 from axiomatics.symbolic.constants import literal
 from axiomatics.symbolic.early_exit import state_names
-from axiomatics.symbolic.library import HOOKS
-from axiomatics.symbolic.paths import NotFollowed
+from axiomatics.symbolic.paths import HOOKS, NotFollowed
 from axiomatics.symbolic.source import Definition
 
 
@@ -26,15 +26,15 @@ def _thunk(body: ast.expr) -> ast.Lambda:
 
 
 class Rewriter(ast.NodeTransformer):
-    def __init__(self, definition: Definition, text: str, outer: Sequence[str], sum_is_builtin: bool) -> None:
-        self.definition, self.text, self.outer = deepcopy(definition), text, outer
+    def __init__(self, definition: Definition, text: str, code: CodeType, sum_is_builtin: bool) -> None:
+        self.definition, self.text, self.code = deepcopy(definition), text, code
         self.sum_is_builtin = sum_is_builtin and "sum" not in patterns.bound_names(definition)
         self.unshared = patterns.unshared_sorts(self.definition)
         loops = (node for node in ast.walk(self.definition) if isinstance(node, ast.For))
         self.states = {loop: state_names(self.definition, loop) for loop in loops}
         #: The exact values of the float literals, by the global names that now stand for them.
-        self.literals: dict[str, Fraction] = {}
-        self.looking_ahead = False
+        self.literals: dict[str, Fraction | float] = {}
+        self.looking_ahead, self.line = False, definition.lineno
 
     def rewritten(self) -> ast.Module:
         """A module that binds the new function, without decorators or defaults, to `twin`."""
@@ -46,8 +46,14 @@ class Rewriter(ast.NodeTransformer):
         new.args, new.body = old.args, body
         return ast.fix_missing_locations(ast.Module([self.visit(ast.copy_location(new, old))], []))
 
+    def visit(self, node: Any) -> Any:
+        """What replaces an expression stays on its line, which errors then name."""
+        self.line = getattr(node, "lineno", self.line)
+        new = super().visit(node)
+        return ast.copy_location(new, node) if isinstance(new, ast.expr) and hasattr(node, "lineno") else new
+
     def _refuse(self, reason: str, erratic: bool = False) -> NoReturn:
-        raise NotFollowed(reason, erratic)
+        raise NotFollowed(reason, erratic, (self.code.co_filename, self.line))
 
     # Annotations are not part of what the code computes.
     def visit_arg(self, node: ast.arg) -> ast.arg:
@@ -63,33 +69,26 @@ class Rewriter(ast.NodeTransformer):
 
     # Exact arithmetic.
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        if not isinstance(node.value, float) or node.value == float("inf"):
-            return node
+        if not isinstance(node.value, float):
+            return self._refuse("uses a complex number") if isinstance(node.value, complex) else node
         name = f"__literal{len(self.literals)}__"
-        self.literals[name] = literal(node, self.text)
+        self.literals[name] = literal(node, self.text) if math.isfinite(node.value) else node.value
         return ast.Name(name, ast.Load())
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
-        if isinstance(node.op, ast.Div):
-            node.right = _hook("divisor", node.right)
-        if isinstance(node.op, ast.Pow | ast.Mod):
-            return _hook("power" if isinstance(node.op, ast.Pow) else "modulo", node.left, node.right)
-        return node
+        hook = {ast.Div: "divide", ast.Pow: "power", ast.Mod: "modulo"}.get(type(node.op))
+        return node if hook is None else _hook(hook, node.left, node.right)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
         if isinstance(node.op, ast.Div | ast.Pow):
-            node.value = _hook("divisor" if isinstance(node.op, ast.Div) else "exponent", node.value)
+            node.value = _hook("exactly", node.value)
         if isinstance(node.op, ast.Add) and not isinstance(node.value, ast.Constant):
             node.value = _hook("addend", node.value)
         if isinstance(node.op, ast.Mod):
             node.value = _hook("spellable", node.value)
         return node
-
-    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
-        self.generic_visit(node)
-        return _hook("invert", node.operand) if isinstance(node.op, ast.Invert) else node
 
     # Ways to tell a symbol from a number, or to reach code that was not rewritten.
     def visit_Name(self, node: ast.Name) -> ast.expr:
@@ -111,7 +110,7 @@ class Rewriter(ast.NodeTransformer):
         if node.attr.startswith("__"):
             self._refuse(f"uses the attribute {node.attr}")
         if isinstance(node.ctx, ast.Load):
-            return ast.copy_location(_hook("attribute", node.value, ast.Constant(node.attr)), node)
+            return _hook("attribute", node.value, ast.Constant(node.attr))
         node.value = _hook("own", node.value)
         return node
 
@@ -129,7 +128,7 @@ class Rewriter(ast.NodeTransformer):
         admit = [
             ast.Assign([ast.Name(x, ast.Store())], _hook("admit", ast.Name(x, ast.Load()))) for x in names
         ]
-        return [node, *admit]
+        return [node, *(ast.copy_location(statement, node) for statement in admit)]
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         self.generic_visit(node)
@@ -157,7 +156,7 @@ class Rewriter(ast.NodeTransformer):
         self._refuse(f"keeps hidden state in the global {node.names[0]}", erratic=True)
 
     def visit_Nonlocal(self, node: ast.Nonlocal) -> ast.AST:
-        if shared := [name for name in node.names if name in self.outer]:
+        if shared := [name for name in node.names if name in self.code.co_freevars]:
             self._refuse(f"keeps hidden state in {shared[0]}", erratic=True)
         return node
 

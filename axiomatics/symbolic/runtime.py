@@ -1,38 +1,50 @@
 """The hooks that rewritten code calls."""
 
+import statistics
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
-from types import ModuleType
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
-from axiomatics.symbolic import arrays, early_exit, ordering, paths, scalars
+from axiomatics.expressions.exact import Unsure
+from axiomatics.symbolic import early_exit, ordering, paths
 from axiomatics.symbolic.anonymous import AnonymousMatrix, AnonymousPoint
+from axiomatics.symbolic.arrays import Array
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.library import LIBRARY, MODULE, UFUNCS
-from axiomatics.symbolic.paths import NeedsFork, NotFollowed, refuse
-from axiomatics.symbolic.values import Real, Symbolic, Truth, lift, number
+from axiomatics.symbolic.library import BUILTINS, standard
+from axiomatics.symbolic.library.table import LIBRARY, METHODS, DataType, Entry, Followed
+from axiomatics.symbolic.number_types import NUMPY
+from axiomatics.symbolic.paths import MODULE, NeedsFork, NotFollowed, refuse
+from axiomatics.symbolic.values import Real, Symbolic, Truth, lift, made, number, operand
 
-_CONTAINERS = {list, tuple, dict, set, frozenset, range, deque, defaultdict, Counter, OrderedDict}
-_OPEN = _CONTAINERS | {int, str, ordering.LazyList, Partition}
-_PLAIN = {int, bool, float, str, Fraction, Real, Truth, type(None), list, tuple, dict, range, np.ndarray}
-_PLAIN |= {AnonymousMatrix, AnonymousPoint}
-_PURE_FUNCTIONS = (ordering.minimum, ordering.maximum, abs, len)
+_CONTAINERS = {list, dict, set, deque, defaultdict, Counter, OrderedDict, ordering.LazyList}
+_OPEN = _CONTAINERS | {tuple, frozenset, range, int, str, Partition, type({}.keys()), type({}.items())}
+_PLAIN = {int, bool, np.int64, np.int32, np.bool_, str, Real, Truth, type(None), list, tuple, dict, range}
+_PLAIN |= {Array, AnonymousMatrix, AnonymousPoint}
+_PURE_FUNCTIONS = {id(BUILTINS[name]) for name in ("min", "max", "abs", "len")}
+#: The exact copy raises these exactly where the real run does.
+_FAITHFUL = (KeyError, StopIteration, ZeroDivisionError, statistics.StatisticsError)
+_OF_ARRAYS: dict[str, Callable[[Array], Any]] = {
+    "shape": lambda a: a.shape,
+    "size": lambda a: a.data.size,
+    "ndim": lambda a: a.data.ndim,
+    "T": lambda a: Array(a.data.T, a.dtype),
+    "dtype": lambda a: DataType(a.dtype),
+}
 
 
 class Hooks:
-    divisor = staticmethod(arrays.divisor)
-    power = staticmethod(arrays.power)
-    identical = staticmethod(scalars.identical)
+    divide = staticmethod(standard.divide)
+    power = staticmethod(standard.power)
     sort = staticmethod(ordering.sort)
     until_idle = staticmethod(early_exit.until_idle)
-    spellable = staticmethod(scalars.spellable)
+    spellable = staticmethod(standard.spellable)
 
     def __init__(self, admit: Callable[[Any], Any]) -> None:
         self._admit = admit
@@ -41,7 +53,7 @@ class Hooks:
         try:
             return self._admit(value)
         except NotFollowed as failure:
-            refuse(str(failure), failure.erratic)
+            refuse(str(failure), failure.erratic, failure.site)
 
     def attribute(self, owner: Any, name: str) -> Any:
         kind = type(owner)
@@ -52,21 +64,21 @@ class Hooks:
                 return getattr(owner, name)
         elif kind is ModuleType:
             return self.admit(getattr(owner, name))
-        elif isinstance(owner, np.ndarray | np.generic):
-            if name in ("shape", "size", "ndim", "T", "flat"):
+        elif kind is Array and name in _OF_ARRAYS:
+            return _OF_ARRAYS[name](owner)
+        elif kind is Array or (operand(owner) and not number(owner)[1] & ~NUMPY):
+            if name in METHODS:
+                return partial(METHODS[name], owner)
+            refuse(f"uses the attribute {name} of an array or a NumPy number")
+        elif isinstance(owner, Symbolic):
+            refuse(f"asks a number for its attribute {name}")
+        elif kind is Entry:
+            return owner.members.get(name) or refuse(f"uses {owner.name}.{name}")
+        elif isinstance(owner, Followed | SimpleNamespace):
+            if name in (owner.attributes if isinstance(owner, Followed) else vars(owner)):
                 return getattr(owner, name)
-            if name in arrays.METHOD_STAND_INS:
-                return partial(arrays.METHOD_STAND_INS[name], owner)
-            if name in arrays.PASSED_THROUGH:
-                return arrays.passed_through(getattr(owner, name))
-        elif name == "outer" and id(owner) in UFUNCS:
-            return partial(arrays.outer, owner)
         elif kind is AnonymousMatrix and name == "shape":
             return owner.shape
-        elif isinstance(owner, Symbolic | Fraction):
-            if name == "item":
-                return lambda: owner
-            refuse(f"asks a distance for its attribute {name}")
         elif isinstance(owner, type):
             listed = id(owner) in LIBRARY and owner.__module__ != "numpy"
             if owner.__module__ == MODULE or (listed and not name.startswith(("_", "format"))):
@@ -88,20 +100,23 @@ class Hooks:
         return list(value) if type(value) is ordering.LazyList else value
 
     @staticmethod
-    def exponent(value: Any) -> Any:
-        if type(value) is not int or value < 0:
-            refuse("uses **= with an exponent that is not a whole number")
-        return value
+    def exactly(value: Any) -> Any:
+        """The right side of a `/=` or a `**=`. Two plain integers would give a rounded float."""
+        return Real(*found) if not isinstance(value, Symbolic) and (found := operand(value)) else value
 
     @staticmethod
     def modulo(x: Any, y: Any) -> Any:
-        return x % (scalars.spellable(y) if isinstance(x, str | bytes) else y)
+        return x % (standard.spellable(y) if isinstance(x, str | bytes) else y)
 
     @staticmethod
-    def invert(value: Any) -> Any:
-        if isinstance(value, Truth | bool):
-            refuse("applies ~ to a comparison, which Python and NumPy do differently")
-        return ~value
+    def identical(x: Any, y: Any) -> bool:
+        """Whether two numbers, tuples or arrays are one object is an accident that the copy lacks."""
+        kinds = {type(x), type(y)}
+        own = any(kind.__module__ == MODULE and not issubclass(kind, tuple) for kind in kinds)
+        lasting = own or kinds & (_CONTAINERS | {type(None), FunctionType, type})
+        if not (lasting or (bool in kinds and not kinds & {Truth, Real})):
+            refuse("asks for the identity of a value with `is`")
+        return x is y
 
     @staticmethod
     def context(manager: Any) -> Any:
@@ -114,17 +129,17 @@ class Hooks:
         """Most exceptions could have come from a symbol where a number would have worked."""
         error = sys.exception()
         while error is not None and error is not paths.current.handled:
-            # ZeroDivisionError is not let through: NumPy's floats divide by zero without raising it.
-            empty = isinstance(error, ValueError) and "empty" in str(error)
-            if not (empty or isinstance(error, KeyError | StopIteration)):
+            if isinstance(error, Unsure):
+                raise error
+            empty = isinstance(error, ValueError) and ("empty" in str(error) or "zero-size" in str(error))
+            if not (empty or isinstance(error, _FAITHFUL)):
                 refuse(f"catches an exception ({type(error).__name__})")
             error = error.__context__  # A `finally` block can raise one exception in place of another.
 
     @staticmethod
     def plain(value: Any) -> Any:
         """A value read ahead of the branch's condition: its operators must have no side effects."""
-        ahead = paths.current.looking_ahead
-        if ahead and not (type(value) in _PLAIN or isinstance(value, np.generic) or value in _PURE_FUNCTIONS):
+        if paths.current.looking_ahead and not (type(value) in _PLAIN or id(value) in _PURE_FUNCTIONS):
             raise NeedsFork
         return value
 
@@ -134,10 +149,9 @@ class Hooks:
         run = paths.current
         if type(test) is not Truth or not run.merging:
             return None
-        run.note_branch(test.node)
         before, run.looking_ahead = run.looking_ahead, True
         try:
-            return _merge(test.node, then(), otherwise(), counts)
+            return _merge(test.value, then(), otherwise(), counts)
         except Exception:
             return None
         finally:
@@ -155,8 +169,9 @@ def _merge(test: graph.Node, x: Any, y: Any, counts: bool) -> Any:
         return tuple(_merge(test, a, b, counts) for a, b in zip(x, y))
     kinds = {type(x), type(y)}
     # Two different integers are most likely indices, unless they are counts.
-    if not kinds <= {Real, Fraction, int} or (kinds == {int} and not counts and x != y):
+    if not kinds <= {Real, int, np.int64} or (Real not in kinds and not counts and x != y):
         raise NeedsFork
     a, b = lift(x), lift(y)
-    assert a is not None and b is not None
-    return x if a is b else number(join([test, graph.negate(test)], [a, b]))
+    if a is None or b is None:
+        raise NeedsFork
+    return made(a if a is b else join([test, graph.negate(test)], [a, b]), number(x)[1] | number(y)[1])

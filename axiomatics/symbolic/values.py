@@ -1,4 +1,8 @@
-"""The numbers and truth values that a candidate computes with when the distances are symbols."""
+"""The numbers and truth values that the exact copy computes with.
+
+Integers and truth values that do not depend on the distances are Python's and NumPy's own. Every other
+number is a `Real`, so a finite float that turns up has been rounded, and ends the run.
+"""
 
 import math
 import operator
@@ -7,181 +11,295 @@ from fractions import Fraction
 from typing import Any, NoReturn
 
 import numpy as np
+from flint import fmpq
 
-from axiomatics.expressions import graph
+from axiomatics.expressions import exact, graph
 from axiomatics.expressions.evaluation import Point
-from axiomatics.expressions.graph import HALF, NOUGHT, ONE, Node
-from axiomatics.expressions.signs import NEGATIVE, POSITIVE
-from axiomatics.symbolic import paths
+from axiomatics.expressions.graph import NOUGHT, ONE, Node
+from axiomatics.symbolic import arithmetic, paths
+from axiomatics.symbolic.arithmetic import NIL, UNIT, Value, holds
+from axiomatics.symbolic.number_types import (
+    BITS,
+    BOOL,
+    FRACTIONAL,
+    INT,
+    NP_BOOL,
+    NP_FLOAT,
+    NP_INT,
+    NP_INT32,
+    NUMPY,
+    TRUTHS,
+    WHOLE,
+    ambiguous,
+    members,
+    result,
+)
 from axiomatics.symbolic.paths import decide, refuse
+from axiomatics.symbolic.rounding import Rounded
 
-MAX_EXPONENT = 64
+_SWAPPED = {operator.gt: operator.lt, operator.ge: operator.le, operator.ne: operator.eq}
+_sizes: dict[Node, Any] = {}
 
 
-def exact_float(x: float) -> Fraction | float:
-    """A computed float as the rational it holds. Unless it is a whole number, the run is inexact."""
-    if not math.isfinite(x):
-        return float(x)
-    if x != int(x) or abs(x) > 2**53:
-        paths.current.inexact = True
-    return Fraction(float(x))
+class Unwritten:
+    """An entry of `np.empty`. It takes part in no arithmetic and no comparison."""
+
+    def refuse(self, *_: Any) -> NoReturn:
+        refuse("reads an entry of np.empty before writing it", erratic=True)
+
+    __eq__ = __ne__ = __hash__ = __bool__ = refuse
+    __array_ufunc__ = None
+
+
+def operand(x: Any) -> tuple[Value, int] | None:
+    """The value and the types of a number, or None for anything else."""
+    kind = type(x)
+    if kind is Real:
+        return x.value, x.types
+    if kind is Truth:
+        return graph.ite(x.value, ONE, NOUGHT), x.types
+    if kind in BITS and not BITS[kind] & FRACTIONAL:
+        return fmpq(int(x)), BITS[kind]
+    if kind is Unwritten:
+        x.refuse()
+    if isinstance(x, float | complex | Fraction | np.generic):
+        refuse(f"computes with a {kind.__name__} that the exact copy did not make")
+    return None
 
 
 def lift(x: Any) -> Node | None:
     """The expression for a finite number."""
-    kind = type(x)
-    if kind is Real:
-        return x.node
-    if kind is int or kind is Fraction:
-        return graph.const(x)
-    if kind is Truth:
-        return graph.ite(x.node, ONE, NOUGHT)
-    if isinstance(x, int | np.integer | np.bool_):
-        return graph.const(int(x))
-    if isinstance(x, float | np.floating) and math.isfinite(x):
-        return graph.const(Fraction(exact_float(float(x))))
-    return None
+    found = operand(x)
+    return arithmetic.node_of(found[0]) if found and arithmetic.is_finite(found[0]) else None
 
 
-def number(node: Node) -> Any:
-    return node.value if node.op == "const" else Real(node)
+def is_symbolic(x: Any) -> bool:
+    return isinstance(x, Symbolic) and type(x.value) is Node
 
 
-def truth(node: Node) -> Any:
-    return node is graph.TRUE if node.op in ("true", "false") else Truth(node)
+def made(value: Value, types: int) -> Any:
+    """The number that has this value, and one of these types."""
+    if type(value) is Node:
+        if paths.current.geometry is not None:
+            value = paths.current.geometry.simplified(value)
+        if value.op in ("const", "irrational"):
+            value = exact.rational(value.value)
+        elif types & TRUTHS:
+            return truth(graph.compare("lt", NOUGHT, value), types)
+        elif types & (NP_INT | NP_INT32) and not types & FRACTIONAL and _size(value) >= 2**31:
+            refuse("counts so high that NumPy's integers could overflow")
+    if types & FRACTIONAL or type(value) is Node or len(members(types)) > 1:
+        return Real(value, types)
+    return members(types)[0](arithmetic.floor(value))
 
 
-def settle(x: "Symbolic", action: str) -> Any:
+def _size(root: Node) -> Any:
+    """A bound on the absolute value of a count."""
+    for node in graph.below([root], _sizes):
+        args = [_sizes[arg] for arg in node.args]
+        if node.op in ("add", "mul", "pow"):
+            _sizes[node] = sum(args) if node.op == "add" else math.prod(args) ** abs(node.value or 1)
+        elif node.op in graph.CONDITIONS or node.op == "const":
+            _sizes[node] = math.ceil(abs(node.value or 0))
+        else:
+            _sizes[node] = max(args, default=math.inf)
+    return _sizes[root]
+
+
+def truth(answer: bool | Node, types: int) -> Any:
+    if isinstance(answer, Node):
+        if answer.op not in ("true", "false"):
+            paths.current.note(answer)
+            return Truth(answer, types)
+        answer = answer is graph.TRUE
+    if types == NP_BOOL:
+        return np.True_ if answer else np.False_
+    return answer if types == BOOL else Truth(graph.TRUE if answer else graph.FALSE, types)
+
+
+def condition(x: Any) -> Node:
+    """That a number is not zero."""
+    if type(x) is Truth:
+        return x.value
+    zero = arithmetic.compare(operator.eq, number(x)[0], NIL)
+    return graph.negate(zero) if isinstance(zero, Node) else graph.FALSE if zero else graph.TRUE
+
+
+def number(x: Any) -> tuple[Value, int]:
+    return operand(x) or refuse(f"uses a {type(x).__name__} as a number")
+
+
+def settled(value: Value, action: str) -> Value:
     """The plain value of a count or a label, found by deciding the conditions in it."""
-    node = lift(x)
-    assert node is not None
-    return _settled(node, action)
-
-
-def _settled(root: Node, action: str) -> Fraction | int:
-    point, stack = Point({}), [root]
+    if type(value) is not Node:
+        return value
+    point, stack = Point({}), [value]
     while stack:
         node = stack.pop()
         if node.op == "var":
             refuse(action)
         if node.op == "ite":
             point.known[node.args[0]] = decide(node.args[0])
-            taken = node.args[1 if point.known[node.args[0]] else 2]
-            point.known[node] = Fraction(_settled(taken, action))
+            point.known[node] = settled(node.args[1 if point.known[node.args[0]] else 2], action)
         else:
             stack.extend(node.args)
-    value = point[root]
-    return int(value) if value.denominator == 1 else value
+    return exact.rational(point[value])
 
 
-def _divide(x: Node, y: Node) -> Node:
-    return graph.mul(x, _power(y, -1))
+def cast(x: Any, types: int) -> Any:
+    """`float(x)`, `int(x)` or `bool(x)`, or the same in NumPy's types."""
+    if type(x) is Real and x.types == types and (types & FRACTIONAL or type(x.value) is Node):
+        return x
+    if types & TRUTHS:
+        return truth(condition(x), types)
+    value, old = number(x)
+    if types & WHOLE and old & FRACTIONAL:
+        value = settled(value, "converts a distance to an integer")
+        if not arithmetic.is_finite(value):
+            refuse("converts an infinity or a NaN to an integer")
+        negative = holds(operator.lt, value, NIL)
+        value = fmpq(arithmetic.floor(arithmetic.absolute(value)) * (-1 if negative else 1))
+    return made(value, types)
 
 
-def _power(x: Node, exponent: Fraction | int) -> Node:
-    if exponent.denominator > 2 or not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
-        refuse(f"raises a distance to the power {exponent}")
-    if exponent.numerator < 0 and decide(graph.compare("eq", x, NOUGHT)):
-        raise ZeroDivisionError("the divisor is zero")
-    if exponent.denominator == 2:
-        if decide(graph.compare("lt", x, NOUGHT)):
-            raise ValueError("square root of a negative number")
-        x = graph.power(x, HALF)
-    return graph.power(x, exponent.numerator)
+def _foreign(x: "Symbolic", other: Any) -> Any:
+    """NumPy would try to make an array of the other operand."""
+    if x.types & NUMPY and not (isinstance(other, str | None) or hasattr(other, "__array_ufunc__")):
+        refuse(f"combines a NumPy number with a {type(other).__name__}")
+    return NotImplemented
 
 
-def _with_infinity(plain: Callable[[Any, Any], Any], x: "Symbolic", other: Any, flipped: bool) -> Any:
-    """Against an infinity, any number of the same sign gives the same answer."""
-    if not isinstance(other, float | np.floating):
-        return NotImplemented
-    stand_in = 1.0
-    if plain is operator.mul or (plain is operator.truediv and flipped):
-        sign = x.node.sign
-        if sign not in (POSITIVE, NEGATIVE):
-            refuse("multiplies or divides infinity by a number that may be zero")
-        stand_in = 1.0 if sign == POSITIVE else -1.0
-    answer = plain(float(other), stand_in) if flipped else plain(stand_in, float(other))
-    return exact_float(answer) if isinstance(answer, float) else answer
-
-
-def _binary(
-    build: Callable[[Node, Node], Node], plain: Callable[[Any, Any], Any], flipped: bool = False
-) -> Callable[["Symbolic", Any], Any]:
-    wrap = number if plain in (operator.add, operator.sub, operator.mul, operator.truediv) else truth
+def _operator(plain: Callable[..., Any], compute: Callable[[Value, Value, int], Value]) -> tuple[Any, Any]:
+    def apply(x: Value, left: int, y: Value, right: int) -> Any:
+        types = NP_FLOAT if left == right == NP_FLOAT else result(plain, left, right)
+        return made(compute(x, y, types), types)
 
     def method(self: "Symbolic", other: Any) -> Any:
-        y = other.node if type(other) is Real else lift(other)
-        if y is None:
-            return _with_infinity(plain, self, other, flipped)
-        if type(self) is Real:
-            x: Any = self.node
-        else:
-            if wrap is number and plain is not operator.mul and isinstance(other, Truth | bool | np.bool_):
-                refuse("adds or subtracts two comparisons, which Python and NumPy do differently")
-            x = lift(self)
-        return wrap(build(y, x) if flipped else build(x, y))
+        y = operand(other)
+        return _foreign(self, other) if y is None else apply(*number(self), *y)
+
+    def reflected(self: "Symbolic", other: Any) -> Any:
+        y = operand(other)
+        return _foreign(self, other) if y is None else apply(*y, *number(self))
+
+    return method, reflected
+
+
+def _comparison(plain: Callable[[Any, Any], bool]) -> Callable[["Symbolic", Any], Any]:
+    basic = _SWAPPED.get(plain, plain)
+
+    def method(self: "Symbolic", other: Any) -> Any:
+        if (found := operand(other)) is None:
+            return _foreign(self, other)
+        (x, left), (y, right) = number(self), found
+        types = NP_BOOL if left == right == NP_FLOAT else result(plain, left, right)
+        if type(x) is type(y) is fmpq:
+            return truth(plain(x, y), types)
+        answer = arithmetic.compare(basic, *((x, y) if basic is plain else (y, x)))
+        if plain is operator.ne:
+            answer = graph.negate(answer) if isinstance(answer, Node) else not answer
+        return truth(answer, types)
 
     return method
 
 
-def _comparison(op: str, swapped: bool = False) -> Callable[[Node, Node], Node]:
-    return lambda x, y: graph.compare(op, y, x) if swapped else graph.compare(op, x, y)
+def _quotient(x: Value, y: Value, _: int) -> Value:
+    x, y = (settled(z, "uses // or % on a distance") for z in (x, y))
+    if not (arithmetic.is_finite(x) and arithmetic.is_finite(y)) or holds(operator.eq, y, NIL):
+        refuse("uses // or % with a zero, an infinity or a NaN")
+    return fmpq(arithmetic.floor(arithmetic.divide(x, y, NP_FLOAT)))
 
 
-def _on_plain_value(plain: Callable[..., Any], action: str, flipped: bool = False) -> Callable[..., Any]:
-    def method(self: "Symbolic", *others: Any) -> Any:
-        value = settle(self, action)
-        return plain(*others, value) if flipped else plain(value, *others)
+def _remainder(x: Value, y: Value, types: int) -> Value:
+    x, y = (settled(z, "uses // or % on a distance") for z in (x, y))
+    return arithmetic.subtract(x, arithmetic.multiply(y, _quotient(x, y, types)))
 
-    return method
+
+def power(base: Any, exponent: Any) -> Any:
+    """`base ** exponent`, for two numbers."""
+    (x, left), (y, right) = number(base), number(exponent)
+    if not right & FRACTIONAL:
+        y = settled(y, "uses a distance as an exponent")
+    sample = -1 if not right & FRACTIONAL and y < 0 else 1
+    if right & FRACTIONAL and right & WHOLE and not left & FRACTIONAL:
+        ambiguous()
+    types = result(operator.pow, left, right, sample)
+    return made(arithmetic.power(x, y, types), types)
+
+
+def nearest(x: Value, digits: int = 0) -> Value:
+    """Rounded to so many decimals, and a half to the even one."""
+    unit = fmpq(10) ** digits
+    shifted = arithmetic.add(arithmetic.multiply(settled(x, "rounds a distance"), unit), exact.HALF)
+    whole = arithmetic.floor(shifted)
+    return (whole - (whole % 2 and holds(operator.eq, shifted, fmpq(whole)))) / unit
 
 
 class Symbolic:
     """Arithmetic and comparison build expressions. All else works only if no distance is involved."""
 
-    __slots__ = ("node",)
+    __slots__ = ("types", "value")
+    #: NumPy's numbers and arrays then leave the operators to this class.
+    __array_ufunc__ = None
 
-    def __init__(self, node: Node) -> None:
-        self.node = node
+    def __init__(self, value: Value, types: int) -> None:
+        self.value, self.types = value, types
 
-    __add__, __radd__ = _binary(graph.add, operator.add), _binary(graph.add, operator.add, True)
-    __sub__, __rsub__ = _binary(graph.sub, operator.sub), _binary(graph.sub, operator.sub, True)
-    __mul__, __rmul__ = _binary(graph.mul, operator.mul), _binary(graph.mul, operator.mul, True)
-    __truediv__, __rtruediv__ = _binary(_divide, operator.truediv), _binary(_divide, operator.truediv, True)
-    __lt__, __le__ = _binary(_comparison("lt"), operator.lt), _binary(_comparison("le"), operator.le)
-    __gt__ = _binary(_comparison("lt", swapped=True), operator.gt)
-    __ge__ = _binary(_comparison("le", swapped=True), operator.ge)
-    __eq__ = _binary(_comparison("eq"), operator.eq)
-    __ne__ = _binary(lambda x, y: graph.negate(graph.compare("eq", x, y)), operator.ne)
-
-    __hash__ = _on_plain_value(hash, "hashes a distance, as a set or a dict key does")
-    __int__ = __trunc__ = _on_plain_value(int, "converts a distance to an integer")
-    __index__ = _on_plain_value(operator.index, "uses a distance as an integer")
-    __round__ = _on_plain_value(round, "rounds a distance")
-    __floor__ = _on_plain_value(math.floor, "rounds a distance")
-    __ceil__ = _on_plain_value(math.ceil, "rounds a distance")
-    __floordiv__ = _on_plain_value(operator.floordiv, "uses // on a distance")
-    __rfloordiv__ = _on_plain_value(operator.floordiv, "uses // on a distance", flipped=True)
-    __mod__ = _on_plain_value(operator.mod, "uses % on a distance")
-    __rmod__ = _on_plain_value(operator.mod, "uses % on a distance", flipped=True)
-    __rpow__ = _on_plain_value(lambda x, y: Fraction(x) ** y, "uses a distance as an exponent", flipped=True)
+    __add__, __radd__ = _operator(operator.add, lambda x, y, _: arithmetic.add(x, y))
+    __sub__, __rsub__ = _operator(operator.sub, lambda x, y, _: arithmetic.subtract(x, y))
+    __mul__, __rmul__ = _operator(operator.mul, lambda x, y, _: arithmetic.multiply(x, y))
+    __truediv__, __rtruediv__ = _operator(operator.truediv, arithmetic.divide)
+    __floordiv__, __rfloordiv__ = _operator(operator.floordiv, _quotient)
+    __mod__, __rmod__ = _operator(operator.mod, _remainder)
+    __lt__, __le__, __eq__ = _comparison(operator.lt), _comparison(operator.le), _comparison(operator.eq)
+    __gt__, __ge__, __ne__ = _comparison(operator.gt), _comparison(operator.ge), _comparison(operator.ne)
 
     def __pow__(self, exponent: Any) -> Any:
-        base, fixed = lift(self), lift(exponent)
-        if base is None or fixed is None:
-            return NotImplemented
-        return number(_power(base, _settled(fixed, "uses a distance as an exponent")))
+        return power(self, exponent) if operand(exponent) else _foreign(self, exponent)
+
+    def __rpow__(self, base: Any) -> Any:
+        return power(base, self) if operand(base) else _foreign(self, base)
+
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
 
     def __neg__(self) -> Any:
-        return -1 * self
+        return made(arithmetic.multiply(-UNIT, number(self)[0]), result(operator.neg, self.types))
 
     def __pos__(self) -> Any:
-        return self
+        return made(number(self)[0], result(operator.pos, self.types))
 
     def __abs__(self) -> Any:
-        x = lift(self)
-        assert x is not None
-        return number(_absolute(x))
+        return made(arithmetic.absolute(number(self)[0]), result(abs, self.types))
+
+    def __bool__(self) -> bool:
+        return decide(condition(self))
+
+    def __hash__(self) -> int:
+        value = exact.simplest(settled(number(self)[0], "hashes a distance, as a set or a dict key does"))
+        if isinstance(value, exact.Irrational) or value != value:
+            refuse("hashes an irrational number or a NaN, as a set or a dict key does")
+        return hash(value.value if isinstance(value, Rounded) else value)
+
+    def __int__(self) -> int:
+        return cast(Real(settled(number(self)[0], "converts a distance to an integer"), self.types), INT)
+
+    __trunc__ = __int__
+
+    def __index__(self) -> int:
+        result(operator.index, self.types)
+        return int(self)
+
+    def __floor__(self) -> int:
+        return arithmetic.floor(settled(number(self)[0], "rounds a distance"))
+
+    def __ceil__(self) -> int:
+        return -math.floor(-cast(self, NP_FLOAT))
+
+    def __round__(self, digits: int | None = None) -> Any:
+        if self.types & TRUTHS or not arithmetic.is_finite(self.value):
+            refuse("rounds a comparison, an infinity or a NaN")
+        return made(nearest(self.value, operator.index(digits or 0)), INT if digits is None else self.types)
 
     def __copy__(self) -> "Symbolic":
         return self
@@ -189,8 +307,13 @@ class Symbolic:
     def __deepcopy__(self, _: object) -> "Symbolic":
         return self
 
+    def __getitem__(self, _: object) -> NoReturn:
+        refuse("indexes a number")
+
+    __iter__ = None
+
     def __float__(self) -> NoReturn:
-        refuse("converts a distance to a float")
+        refuse("hands a distance to code that needs a float")
 
     def __repr__(self) -> NoReturn:
         refuse("turns a distance into text")
@@ -199,41 +322,41 @@ class Symbolic:
         refuse("turns a distance into text")
 
 
-def _absolute(x: Node) -> Node:
-    # The 0 changes nothing, and lets the rule of signs see that the result is not negative.
-    return graph.greatest((x, graph.neg(x), NOUGHT)) if x.sign & NEGATIVE else x
-
-
 class Real(Symbolic):
+    """A float, a Fraction, or an integer that depends on the distances."""
+
     __slots__ = ()
 
-    def __bool__(self) -> bool:
-        return not decide(graph.compare("eq", self.node, NOUGHT))
 
-
-def _logical(build: Callable[[list[Node]], Node]) -> Callable[["Truth", Any], Any]:
+def _logical(plain: Callable[..., Any], build: Callable[[Node, Node], Node]) -> Callable[..., Any]:
     def method(self: "Truth", other: Any) -> Any:
-        if isinstance(other, bool | np.bool_):
-            return truth(build([self.node, graph.TRUE if other else graph.FALSE]))
-        return truth(build([self.node, other.node])) if isinstance(other, Truth) else NotImplemented
+        found = operand(other)
+        if found is None:
+            return _foreign(self, other)
+        if not found[1] & TRUTHS:
+            refuse("combines a comparison and a number bit by bit")
+        return truth(build(self.value, condition(other)), result(plain, self.types, found[1]))
 
     return method
 
 
+def _differ(x: Node, y: Node) -> Node:
+    return graph.any_of([graph.all_of([x, graph.negate(y)]), graph.all_of([y, graph.negate(x)])])
+
+
 class Truth(Symbolic):
+    """A comparison that is not decided yet. Its value is a condition."""
+
     __slots__ = ()
 
-    __and__ = __rand__ = _logical(graph.all_of)
-    __or__ = __ror__ = _logical(graph.any_of)
+    __and__ = __rand__ = _logical(operator.and_, lambda x, y: graph.all_of([x, y]))
+    __or__ = __ror__ = _logical(operator.or_, lambda x, y: graph.any_of([x, y]))
+    __xor__ = __rxor__ = _logical(operator.xor, _differ)
 
-    # NumPy keeps these as truth values, which it then adds differently from numbers.
-    def __mul__(self, other: Any) -> Any:
-        return self & other if isinstance(other, Truth | bool | np.bool_) else super().__mul__(other)
-
-    def __abs__(self) -> Any:
-        return self
-
-    __rmul__ = __mul__
+    def __invert__(self) -> Any:
+        if self.types == BOOL:
+            return -1 - self
+        return Truth(graph.negate(self.value), NP_BOOL) if self.types == NP_BOOL else ambiguous()
 
     def __bool__(self) -> bool:
-        return decide(self.node)
+        return decide(self.value)

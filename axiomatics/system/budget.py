@@ -4,7 +4,11 @@ from dataclasses import dataclass
 from time import monotonic
 
 
-class OutOfTime(BaseException):
+class Interruption(BaseException):
+    """Raised into running code from outside, so it is no failure of that code."""
+
+
+class OutOfTime(Interruption):
     """The time limit for this result has passed."""
 
 

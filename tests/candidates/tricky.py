@@ -129,7 +129,7 @@ def always_loops(d, clusters):
 
 @higher
 def can_divide_by_zero(d, clusters):
-    return dunn(d, clusters) * (d[0, 1] - RARE) / (d[0, 1] - RARE)
+    return dunn(d, clusters) * (float(d[0, 1] - RARE) / float(d[0, 1] - RARE))
 
 
 @higher

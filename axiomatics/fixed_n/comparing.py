@@ -1,0 +1,168 @@
+"""Running the real function beside a model, on probes and on both sides of each comparison.
+
+On each input the model must give exactly what the exact copy gives. The real function must agree with
+them, unless rounding is shown to explain the difference. Nothing excuses a crash.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from axiomatics.core.distances import Distances, Domain
+from axiomatics.core.errors import InputError
+from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
+from axiomatics.expressions import exact, graph
+from axiomatics.expressions.evaluation import Point
+from axiomatics.expressions.graph import FALSE, Node
+from axiomatics.fixed_n.probes import meets, point_at, probe
+from axiomatics.replay.calls import Call, agree
+from axiomatics.replay.runner import CandidateRunner, Unsure
+from axiomatics.symbolic.model import CRASH, DEFINED, Model
+from axiomatics.symbolic.paths import NotFollowed
+
+#: About this many probes check the models of one proof, and at least two check each.
+_PROBES = 100
+#: A very large model gets fewer: a few, and as many more as evaluate this many nodes in all.
+_PROBED_NODES = 200_000
+#: A side of a comparison is looked for among so many probes, before the solver is asked.
+_POOL = 16
+#: Each side of each comparison in the source is aimed at until it is hit, or was missed this often.
+_MISSES = 3
+#: A loop makes one comparison of the source on many values. So many of these repeats are aimed at too.
+_REPEATS = 60
+#: Further out, floats overflow in ordinary formulas.
+_RANGE = (1e-60, 1e60)
+
+
+class Comparer:
+    def __init__(
+        self,
+        runner: CandidateRunner,
+        domain: Domain,
+        dim: int | None,
+        aim: Callable[[Node, int], Distances | None],
+    ) -> None:
+        """`aim` asks a solver for an input on n points that meets a condition."""
+        self.runner, self.domain, self.aim, self.among_points = runner, domain, aim, bool(dim)
+        #: Code that takes distances is tried on metrics, which are rational.
+        self.dim = dim if runner.candidate.takes_points else None
+        self.notes: set[str] = set()
+        self._tries, self._repeats = Counter[Hashable](), 0
+
+    def compare(
+        self, model: Model, n: int, partition: Partition | None, k: int | None, models: int, anonymous: bool
+    ) -> None:
+        """`models` is how many share the probes. An anonymous one is run on other partitions than its own."""
+        visited: list[Point] = []
+
+        def run(d: Distances, point: Point) -> bool:
+            if self.among_points and meets(point, [model.when(CRASH)]):
+                return False  # The code is shown to return on points, and this metric has none.
+            call = Call(d, partition, k)
+            if partition is not None and anonymous:
+                renaming = _interleaving(partition, Random(len(visited)))
+                call = Call(d.renamed(renaming), partition.renamed(renaming))
+            try:
+                self._compare_at(model, call, point)
+            except Unsure:
+                self.notes.add(
+                    "On some inputs floats overflow or lose a tie. The proof is about real numbers."
+                )
+                return False
+            visited.append(point)
+            return True
+
+        size = len(graph.below(model.cases.values()))
+        count = min(max(2, _PROBES // models), 4 + _PROBED_NODES // size)
+        for number in range(max(count, _POOL)):
+            if number < count or not visited:
+                run(*probe(n, number, self.domain, self.dim))
+        if not visited:
+            raise NotFollowed("computes numbers that floats cannot hold, so its model cannot be tested")
+        for place, way in _sides(model):
+            repeat = self._tries[place] >= _MISSES
+            if repeat and self._repeats >= _REPEATS:
+                continue
+            hit = any(meets(point, way) for point in visited)
+            if not hit:
+                self._repeats += repeat
+                hit = any(run(*found) for found in self._inputs(way, n))
+            self._tries[place] += _MISSES if hit else 1
+
+    def _inputs(self, way: list[Node], n: int) -> Iterator[tuple[Distances, Point]]:
+        pool = (probe(n, number, self.domain, self.dim) for number in range(_POOL))
+        yield from (found for found in pool if meets(found[1], way))
+        if (d := self.aim(graph.all_of(way), n)) is not None:
+            with suppress(InputError, OverflowError):
+                d = _in_floats(d)
+                if d.lies_in(self.domain) and all(_RANGE[0] < x < _RANGE[1] for x in d.values):
+                    yield d, point_at(d)
+
+    def _compare_at(self, model: Model, call: Call, point: Point) -> None:
+        runner = self.runner
+        runner.calls.clear()
+        outcome = runner.outcome(call)
+        if runner.inexact and runner.obstacle is not None:
+            raise runner.obstacle
+        # An irrational score is known here to thirteen digits.
+        if not agree(outcome, _predict(model, point), Fraction(runner.rounded, 10**11)):
+            raise NotFollowed(f"disagrees with its symbolic model at d = {call.d}")
+        real = runner.on_floats(call)
+        if not agree(outcome, real) and not runner.explains(call, real):
+            runner.fall_back(
+                obstacle := NotFollowed(
+                    f"gives another answer on floats than on exact numbers at d = {call.d}"
+                )
+            )
+            raise obstacle
+
+
+def _sides(model: Model) -> Iterator[tuple[Hashable, list[Node]]]:
+    """Each side of each comparison: its place in the source, and the conditions that lead a run there."""
+    for node, way in model.comparisons.items():
+        if node.op == "rank" and node.value in (0, len(node.args) - 1):
+            sides = [_beats(arg, node.args, bool(node.value)) for arg in node.args]
+        elif node.op == "rank":
+            sides = [graph.compare("eq", arg, node) for arg in node.args]
+        elif node.op in ("lt", "le", "eq"):
+            x, y = node.args
+            sides = [graph.compare("lt", x, y), graph.compare("lt", y, x), *[node] * (node.op == "eq")]
+        else:
+            sides = [node, graph.negate(node)]
+        for number, side in enumerate(sides):
+            if side is not FALSE:
+                yield (way.site, way.option, node.op, number), [*way.path, side]
+
+
+def _beats(winner: Node, entrants: tuple[Node, ...], greatest: bool) -> Node:
+    pairs = ((x, winner) if greatest else (winner, x) for x in entrants if x is not winner)
+    return graph.all_of(graph.compare("lt", *pair) for pair in pairs)
+
+
+def _in_floats(d: Distances) -> Distances:
+    if isinstance(d, Placement):
+        return Placement([Fraction(float(x)) for x in point] for point in d.points)
+    return Distances(Fraction(float(x)) for x in d.values)
+
+
+def _interleaving(partition: Partition, random: Random) -> list[int]:
+    """A renaming of a consecutive partition that keeps the order of its clusters, and within each."""
+    free, renaming = list(range(partition.n)), []
+    for cluster in partition.clusters:
+        names = [free[0], *sorted(random.sample(free[1:], len(cluster) - 1))]
+        renaming += names
+        free = [name for name in free if name not in names]
+    return renaming
+
+
+def _predict(model: Model, point: Point) -> Any:
+    taken = [outcome for outcome, when in model.cases.items() if point[when]]
+    if len(taken) != 1 or taken[0] == CRASH:
+        raise NotFollowed("has a symbolic model that does not match it")
+    if isinstance(taken[0], Partition):
+        return taken[0]
+    return exact.approximate(point[model.score]) if taken[0] == DEFINED and model.score is not None else None
