@@ -1,4 +1,4 @@
-"""Regenerate the tables of docs/atlas.md, and the witnesses in counterexamples/ that they link to.
+"""Regenerate the tables of docs/results/atlas.md, and the files in counterexamples/ that they link to.
 
 Run `python scripts/regenerate_atlas.py`. Options such as `--jobs` or `--timeout` go to `axiomatics atlas`.
 Nothing is replaced until every result is in, and an interrupted run resumes.
@@ -13,14 +13,14 @@ from tempfile import TemporaryDirectory
 from axiomatics.system.files import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "docs" / "atlas.md"
+PAGE = ROOT / "docs" / "results" / "atlas.md"
 MARK = "<!-- The rest of this page is written by scripts/regenerate_atlas.py. -->\n"
 WITNESSES = "## Witnesses\n"
 
 
 def atlas(draft: Path, *options: str) -> str:
     """The page below its title. The draft folder is laid out like the project, so the links carry over."""
-    page = draft / "docs" / "atlas.md"
+    page = draft / "docs" / "results" / "atlas.md"
     command = [
         sys.executable,
         "-m",
@@ -44,7 +44,7 @@ def main() -> None:
         tables, _, witnesses = atlas(draft).partition(WITNESSES)
         metric = atlas(draft, "--axiom", "consistency", "--domain", "metric").partition(WITNESSES)[0]
         # Only the files that the old page linked to are its to remove.
-        for name in re.findall(r"\(\.\./counterexamples/([\w=-]+\.json)\)", old):
+        for name in re.findall(r"\(\.\./\.\./counterexamples/([\w=-]+\.json)\)", old):
             (ROOT / "counterexamples" / name).unlink(missing_ok=True)
         for file in (draft / "counterexamples").iterdir():
             write_atomically(ROOT / "counterexamples" / file.name, file.read_bytes())

@@ -1,4 +1,4 @@
-"""Regenerate the map in docs/sweep.md. Run `python scripts/regenerate_sweep.py`.
+"""Regenerate the map in docs/results/sweep.md. Run `python scripts/regenerate_sweep.py`.
 
 Options such as `--jobs` or `--timeout` go to `axiomatics explore`.
 """
@@ -10,7 +10,7 @@ from axiomatics.cli.app import run
 from axiomatics.reports.markdown import render
 from axiomatics.system.files import write_atomically
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "sweep.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "results" / "sweep.md"
 MARK = "<!-- The rest of this page is written by scripts/regenerate_sweep.py. -->\n"
 
 if __name__ == "__main__":

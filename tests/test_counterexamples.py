@@ -9,7 +9,7 @@ from axiomatics import verify
 
 ROOT = Path(__file__).parents[1]
 FILES = sorted((ROOT / "counterexamples").glob("*.json"))
-ATLAS = (ROOT / "docs" / "atlas.md").read_text(encoding="utf-8")
+ATLAS = (ROOT / "docs" / "results" / "atlas.md").read_text(encoding="utf-8")
 
 
 def test_every_saved_counterexample_replays():
@@ -19,7 +19,7 @@ def test_every_saved_counterexample_replays():
 
 
 def test_the_atlas_links_to_files_that_exist():
-    linked = set(re.findall(r"\(\.\./counterexamples/(.+?)\)", ATLAS))
+    linked = set(re.findall(r"\(\.\./\.\./counterexamples/(.+?)\)", ATLAS))
     assert linked and linked <= {file.name for file in FILES}
 
 
@@ -33,4 +33,4 @@ def test_each_failure_in_the_atlas_has_its_file(axiom):
     ]
     assert failures
     for candidate, n in failures:
-        assert f"(../counterexamples/{candidate}-{axiom}-positive-n{n}.json)" in ATLAS
+        assert f"(../../counterexamples/{candidate}-{axiom}-positive-n{n}.json)" in ATLAS

@@ -127,7 +127,7 @@ def test_what_holds_only_in_the_samples_is_not_reported(monkeypatch):
 
 def proved_in_the_atlas(kind):
     """For each candidate, the axioms that the tables of the manual show proved at n = 3."""
-    page = (Path(__file__).parent.parent / "docs" / "atlas.md").read_text().partition("over metric")[0]
+    page = (Path(__file__).parents[1] / "docs/results/atlas.md").read_text().partition("over metric")[0]
     proved, header = defaultdict(set), []
     for line in re.findall(r"^\| (.*) \|$", page, re.MULTILINE):
         name, *cells = line.split(" | ")
