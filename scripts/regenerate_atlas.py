@@ -26,8 +26,8 @@ def atlas(draft: Path, *options: str) -> str:
         "-m",
         "axiomatics",
         "atlas",
-        "--n=3..5",
-        "--timeout=60",
+        "--n=all",
+        "--timeout=30",
         *options,
         *sys.argv[1:],
     ]

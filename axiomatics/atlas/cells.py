@@ -1,24 +1,25 @@
 """The atlas: each candidate against each axiom that applies to it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import BUILT_IN, find_axiom
 from axiomatics.catalog import CATALOG, find_candidate
-from axiomatics.checking.api import plan, valid_sizes
+from axiomatics.checking.api import is_all, plan, valid_sizes
+from axiomatics.checking.every_n import EveryNTask
 from axiomatics.checking.examination import Task
 from axiomatics.core import ranges
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.errors import InputError, unknown_name
-from axiomatics.core.results import Result
+from axiomatics.core.results import Result, Size
 from axiomatics.core.verdicts import Verdict
 from axiomatics.system.loading import load_reference
 
 #: Stands for the whole catalogue, or for every built-in axiom.
-ALL = "all"
+ALL: Final = "all"
 
 Named = TypeVar("Named", Candidate, Axiom)
 
@@ -30,14 +31,18 @@ class Cell:
     tasks: Sequence[Task]
     #: How the candidate and the axiom were named: a built-in name, or where to load them from.
     references: tuple[str, str]
-    found: dict[int, Result] = field(default_factory=dict)
+    found: dict[Size, Result] = field(default_factory=dict)
 
     @property
     def results(self) -> list[Result]:
-        return [self.found[n] for n in sorted(self.found)]
+        sizes = [task.size for task in sorted(self.tasks, key=lambda task: task.n)]
+        return [self.found[size] for size in sizes if size in self.found]
 
     def sizes(self, verdict: Verdict) -> list[int]:
-        return [result.n for result in self.results if result.verdict is verdict]
+        """The numbers of points at which the verdict is known to be this one."""
+        if verdict is Verdict.PROVED and ALL in self.found:
+            return list(self.found[ALL].proved_for)
+        return [r.n for r in self.results if r.verdict is verdict and isinstance(r.n, int)]
 
     def least(self, verdict: Verdict) -> Result | None:
         return next((result for result in self.results if result.verdict is verdict), None)
@@ -46,7 +51,7 @@ class Cell:
 def plan_atlas(
     candidates: Sequence[str],
     axioms: Sequence[str],
-    n: Iterable[int],
+    n: Iterable[int] | str,
     *,
     params: Mapping[str, Any],
     better: str | None = None,
@@ -54,7 +59,7 @@ def plan_atlas(
     **settings: Any,
 ) -> list[Cell]:
     """The cells, row by row. A parameter goes to the candidates that have it, and `settings` to `plan`."""
-    sizes = valid_sizes(n)
+    sizes = n if is_all(n) else valid_sizes(n)
     rows = _distinct(
         pair for name in dict.fromkeys(candidates or [ALL]) for pair in _candidates(name, better, takes)
     )
@@ -70,7 +75,9 @@ def plan_atlas(
             raise InputError(f"none of the axioms applies to {candidate.name}, which is a {candidate.kind}")
         own = {name: value for name, value in params.items() if name in candidate.parameters}
         for setting, (axiom, name) in product(ranges.settings(own, candidate.parameters), applying.items()):
-            cells.append(Cell(plan(candidate, axiom, sizes, params=setting, **settings), (reference, name)))
+            tasks = plan(candidate, axiom, sizes, params=setting, **settings)
+            brief = [replace(x, thorough=False) if isinstance(x, EveryNTask) else x for x in tasks]
+            cells.append(Cell(brief, (reference, name)))
     return cells
 
 

@@ -16,7 +16,8 @@ from axiomatics.system.cache import Cache
 from axiomatics.system.saving import result_from_json, result_json
 from axiomatics.system.watching import PACKAGE, Stamps, Watch, is_library, stamp
 
-#: An `unknown` or an error may be due to a busy machine or a lost worker, so it is tried again.
+#: An `unknown` or an error may be due to a busy machine or a lost worker, so it is tried again, unless it
+#: says which sizes were proved.
 _LASTING = (Verdict.PROVED, Verdict.REFUTED, Verdict.NOT_APPLICABLE)
 
 
@@ -46,7 +47,7 @@ class SavedResults:
                     saved = self._cache.get(_key(cell, task))
                     if saved is not None and saved["engine"] == self._engine:
                         result = result_from_json(saved["result"])
-                        cell.found[task.n] = replace(result, params=task.candidate.parameters_shown)
+                        cell.found[task.size] = replace(result, params=task.candidate.parameters_shown)
         return sum(len(cell.found) for cell in cells)
 
     def complete(
@@ -57,7 +58,7 @@ class SavedResults:
         progress: Callable[[int, int], None],
     ) -> None:
         """Compute the missing results, small n first. After an interrupt, the cells keep what has ended."""
-        missing = [(cell, task) for cell in cells for task in cell.tasks if task.n not in cell.found]
+        missing = [(cell, task) for cell in cells for task in cell.tasks if task.size not in cell.found]
         missing.sort(key=lambda pair: pair[1].n)
         if not missing:
             return
@@ -67,10 +68,10 @@ class SavedResults:
         with closing(running):
             for position, result in running:
                 cell, task = missing[position]
-                if result.verdict in _LASTING:
+                if result.verdict in _LASTING or result.proved_for:
                     outcome = {"engine": self._engine, "result": result_json(result)}
                     self._cache.put(_key(cell, task), outcome, self._files(cell))
-                cell.found[task.n] = result
+                cell.found[task.size] = result
                 done += 1
 
     def _files(self, cell: Cell) -> Stamps | None:
@@ -103,7 +104,7 @@ def _key(cell: Cell, task: Task) -> object:
         chosen,
         task.candidate.better,
         task.candidate.stated,
-        task.n,
+        task.size,
         task.domain,
         task.dim,
         task.seed,

@@ -2,30 +2,26 @@
 
 import inspect
 import math
-from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import find_axiom
 from axiomatics.catalog import find_candidate
-from axiomatics.checking.emptiness import without_empty_tick
+from axiomatics.checking.every_n import first_failure, for_every_n
 from axiomatics.checking.examination import Task
-from axiomatics.checking.scales import with_scale_explained
+from axiomatics.checking.running import carry_out as carry_out
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.forms import Stated
 from axiomatics.core.ranges import settings
-from axiomatics.core.results import Result
+from axiomatics.core.results import ALL, Result
 from axiomatics.core.undecorated import Undecorated
-from axiomatics.core.verdicts import Verdict
 from axiomatics.fixed_n.cases import require_matching_points
 from axiomatics.system.files import file_stem
-from axiomatics.workers import Lost, run_tasks
 
 if TYPE_CHECKING:
     from axiomatics.checking.data_rows import Rows
@@ -33,8 +29,6 @@ if TYPE_CHECKING:
 MAX_POINTS = MAX_DIMENSION = 64
 DEFAULT_SIZES = range(3, 6)
 DEFAULT_TIMEOUT = 20.0
-#: Seconds past its own time limit after which a task is ended from outside.
-GRACE = 0.5
 
 
 class Results(list[Result], Displayed):
@@ -47,7 +41,7 @@ class Results(list[Result], Displayed):
 def check(
     candidate: object,
     axioms: str | Axiom | Iterable[str | Axiom] | None = None,
-    n: int | Iterable[int] | None = None,
+    n: int | Iterable[int] | str | None = None,
     *,
     domain: str | None = None,
     dim: int | None = None,
@@ -68,11 +62,12 @@ def check(
 ) -> Results:
     """Prove or refute each axiom at each n. By default: the source paper's axioms, at n = 3..5.
 
-    The candidate is a name, a decorated function, an estimator with `fit_predict`, or a plain function:
-    a score with `better`, or else a clustering function with `takes`, which says what the code is given.
-    With `data`, a file or an array, only its rows are searched.
-    A parameter may be a range, as in `params={"k": range(2, 5)}`, and is then checked at each value.
-    `timeout` is in seconds for each result. Bad arguments raise InputError.
+    With `n="all"` there is one result for each axiom: proved for every n, refuted at the least n found, or
+    unknown. The candidate is a name, a decorated function, an estimator with `fit_predict`, or a plain
+    function: a score with `better`, or else a clustering function with `takes`, which says what the code is
+    given. With `data`, a file or an array, only its rows are searched. A parameter may be a range, as in
+    `params={"k": range(2, 5)}`, and is then checked at each value. `timeout` is in seconds for each result.
+    Bad arguments raise InputError.
     """
     tasks = plan(
         candidate, axioms, n, domain=domain, dim=dim, better=better, takes=takes, params=params,
@@ -104,7 +99,7 @@ def rows_of(
 def plan(
     candidate: object,
     axioms: str | Axiom | Iterable[str | Axiom] | None = None,
-    n: int | Iterable[int] | None = None,
+    n: int | Iterable[int] | str | None = None,
     *,
     domain: str | None = None,
     dim: int | None = None,
@@ -119,7 +114,9 @@ def plan(
     """The tasks of a check, one for each setting, axiom and n, with all arguments validated."""
     if rows is not None and (n, dim, smtlib) != (None, None, None):
         raise InputError("--data settles the points, so it does not go with --n, --dim or --smtlib")
-    sizes = valid_sizes(n)
+    if is_all(n) and smtlib is not None:
+        raise InputError("--smtlib exports the queries at a fixed n. For --n all, use --certificate DIR.")
+    sizes = [max(DEFAULT_SIZES)] if is_all(n) else valid_sizes(n)
     if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
         raise InputError(f"the timeout is a positive number of seconds, not {timeout}")
     named = find_candidate(candidate, max(timeout, 5), better, takes)
@@ -152,7 +149,11 @@ def plan(
         tasks += [
             Task(found, axiom, size, space, timeout, seed, folder, axes) for axiom in asked for size in sizes
         ]
-    return tasks
+    return list(map(for_every_n, tasks)) if is_all(n) else tasks
+
+
+def is_all(n: object) -> bool:
+    return isinstance(n, str) and n.strip().lower() == ALL
 
 
 def _space(candidate: Candidate, domain: str | None, dim: int | None) -> tuple[Domain, int | None]:
@@ -175,11 +176,15 @@ def _space(candidate: Candidate, domain: str | None, dim: int | None) -> tuple[D
     return Domain(name), None
 
 
-def valid_sizes(n: int | Iterable[int] | None) -> list[int]:
+def valid_sizes(n: Any) -> list[int]:
     sizes = []
-    for size in DEFAULT_SIZES if n is None else n if isinstance(n, Iterable) else [n]:
+    for size in (
+        DEFAULT_SIZES if n is None else n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
+    ):
         if not hasattr(size, "__index__") or not 2 <= size <= MAX_POINTS:
-            raise InputError(f"n is a number of points from 2 to the limit of {MAX_POINTS}, not {size!r}")
+            raise InputError(
+                f"n is a number of points from 2 to the limit of {MAX_POINTS}, or 'all', not {size!r}"
+            )
         sizes.append(int(size))
     if not sizes:
         raise InputError("give at least one n")
@@ -204,55 +209,10 @@ def _configured(candidate: Candidate, params: Mapping[str, Any]) -> Candidate:
     return candidate
 
 
-def carry_out(
-    tasks: Sequence[Task],
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    tick: Callable[[], None] | None = None,
-) -> Generator[tuple[int, Result], None, None]:
-    """Yield each task's position and result as it ends."""
-    limit = max((task.timeout for task in tasks), default=0) + GRACE
-    if scheduler is not None and any(task.smtlib for task in tasks):
-        raise InputError("--smtlib cannot be used with --scheduler: the files would stay on the workers")
-    for task in tasks:
-        if task.smtlib is not None and not task.irrelevance:
-            task.exporter().begin()
-    outcomes = run_tasks(tasks, limit=limit, jobs=jobs, scheduler=scheduler, tick=tick, retries=1)
-    with closing(outcomes):
-        for position, outcome in outcomes:
-            task = tasks[position]
-            yield (
-                position,
-                _qualified(task, _salvaged(task, outcome) if isinstance(outcome, Lost) else outcome),
-            )
-
-
-def _qualified(task: Task, result: Result) -> Result:
-    """What must be said of a result, however its process ended."""
-    result = with_scale_explained(without_empty_tick(result, task.candidate, task.axiom, task.timeout))
-    notes = list(result.notes)
-    if result.verdict is Verdict.PROVED and task.axiom.varies_k and not task.axiom.uses_own_k:
-        notes.append(f"For {task.axiom.name}, k takes every value from 1 to n.")
-    if shortfall := task.exporter().shortfall():
-        notes.append(f"Warning: {shortfall}")
-    return replace(result, notes=tuple(notes))
-
-
-def _salvaged(task: Task, lost: Lost) -> Result:
-    last: Result | None = lost.last
-    if last is not None and last.verdict is not Verdict.UNKNOWN:
-        return last
-    if not lost.timed_out:
-        reason = f"The process that ran the candidate {lost.cause or 'died'}."
-        return task.result(Verdict.UNKNOWN, reason=reason, cases=last.cases if last else 0)
-    if lost.cause is not None:
-        reason = f"After {task.timeout:g} s the process {lost.cause}. Try a longer --timeout."
-        return task.result(Verdict.UNKNOWN, reason=reason, seconds=task.timeout)
-    if last is not None:
-        return replace(last, seconds=task.timeout)
-    reason = (
-        f"The time limit of {task.timeout:g} s was reached within the first few cases. "
-        "Does the code always return? If so, try a longer --timeout or a smaller --n."
-    )
-    return task.result(Verdict.UNKNOWN, reason=reason, seconds=task.timeout)
+def questions_after(tasks: Sequence[Task], results: Sequence[Result]) -> list[Result | Task]:
+    """For each setting and axiom of a check at small n: the answer for every n, or the task that finds it."""
+    groups: dict[tuple[int, int], list[tuple[Task, Result]]] = {}
+    for task, result in zip(tasks, results):
+        groups.setdefault((id(task.candidate), id(task.axiom)), []).append((task, result))
+    known = [(group[0][0], tuple(result for _, result in group)) for group in groups.values()]
+    return [first_failure(small) or for_every_n(task, known=small, thorough=False) for task, small in known]

@@ -157,7 +157,7 @@ class _DataSearch:
         sizes = sorted({max(size, self.fewest) for size in _SAMPLE_SIZES})
         for _ in range(1 if self.refuted else _LAPS):
             for size in sizes:
-                if size >= (self.refuted or self.task).n:
+                if size >= int((self.refuted or self.task).n):
                     break
                 checkpoint(self._outcome())
                 try:
@@ -178,7 +178,7 @@ class _DataSearch:
                 continue
             if failure is not None:
                 self._shrink(failure)
-                if self.refuted and self.refuted.n <= size:
+                if self.refuted and int(self.refuted.n) <= size:
                     return
 
     def _search(self, block: Block, n: int) -> Search:

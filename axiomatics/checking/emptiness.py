@@ -47,6 +47,8 @@ def emptiness(axiom: Axiom, n: int, k: int) -> str | None:
 def without_empty_tick(result: Result, candidate: Candidate, axiom: Axiom, timeout: float) -> Result:
     """The result, or `not-applicable` in its place if the axiom asks nothing here. A refutation stands."""
     proved = result.verdict is Verdict.PROVED
+    if isinstance(result.n, str):
+        return result
     if not (proved or (result.verdict is Verdict.UNKNOWN and result.cases and not result.erratic)):
         return result
     n, k = result.n, candidate.parameters.get("k")

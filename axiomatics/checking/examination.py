@@ -15,7 +15,7 @@ from axiomatics.checking.strategies import STRATEGIES
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, partitions
-from axiomatics.core.results import Result, Witness
+from axiomatics.core.results import Result, Size, Witness
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
 from axiomatics.fixed_n.cases import premise
@@ -48,6 +48,11 @@ class Task:
     #: The number of coordinates, in the Euclidean domain.
     dim: int | None = None
 
+    @property
+    def size(self) -> Size:
+        """What its result is about."""
+        return self.n
+
     def result(self, verdict: Verdict, **fields: Any) -> Result:
         candidate = self.candidate
         advice = candidate.crash_advice if verdict is Verdict.ERROR else []
@@ -56,7 +61,7 @@ class Task:
             candidate.name,
             candidate.parameters_shown,
             self.axiom.name,
-            self.n,
+            self.size,
             self.domain,
             verdict,
             dim=self.dim,

@@ -21,7 +21,7 @@ from axiomatics.cli.options import (
     Takes,
     Timeout,
     parse_params,
-    parse_range,
+    parse_sizes,
 )
 from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Block, Paragraph, Report
@@ -44,7 +44,7 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME", help="A name, file.py:name, or all. Repeatable.  [default: all]"),
     ] = None,
-    n: Annotated[str, typer.Option("--n", metavar="N", help="The number of points: 4, or a range.")] = "3..4",
+    n: Annotated[str, typer.Option("--n", metavar="N", help="A number of points, a range, or all.")] = "3..4",
     domain: Annotated[str | None, typer.Option(help="positive, metric or euclidean, as for check.")] = None,
     dim: Dim = None,
     better: Better = None,
@@ -73,7 +73,7 @@ def command(
     from axiomatics.system.files import check_outputs, make_folder, write_atomically
     from axiomatics.system.saving import result_json
 
-    sizes, params = parse_range(n, "--n"), parse_params(param)
+    sizes, params = parse_sizes(n), parse_params(param)
     pages = {path: _renderer(path) for path in output or ()}
     check_outputs(pages)
     with SavedResults() as saved:

@@ -58,6 +58,16 @@ def parse_range(text: str, option: str) -> range:
     return numbers
 
 
+def parse_sizes(text: str) -> range | str:
+    """Read the value of --n, which may also be `all`."""
+    if text.strip().lower() == "all":
+        return "all"
+    try:
+        return parse_range(text, "--n")
+    except InputError as error:
+        raise InputError(str(error).replace("3..6, not", "3..6, or all, not")) from None
+
+
 def parse_params(settings: list[str] | None) -> dict[str, Any]:
     """Read `name=value` pairs. A value is an integer, an exact number, true, false, none or text."""
     from axiomatics.core.numbers import read_value

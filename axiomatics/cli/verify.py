@@ -8,9 +8,9 @@ from axiomatics.reports.document import Report
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(help="Files written by --save or --json.")],
+    files: Annotated[list[Path], typer.Argument(help="Files written by --save, --certificate or --json.")],
     candidate: Annotated[
-        str | None, typer.Option(help="The candidate, if it is not in the catalogue.")
+        str | None, typer.Option(help="The code that the files are about, if it is not in the catalogue.")
     ] = None,
     axiom: Annotated[str | None, typer.Option(help="The axiom, if it is not built in.")] = None,
     better: Annotated[
@@ -19,9 +19,9 @@ def command(
     takes: Takes = None,
     json: Json = False,
 ) -> Report:
-    """Replay saved counterexamples exactly, with no solver.
+    """Replay saved counterexamples and check saved proofs, with no solver or search.
 
-    Exit status: 0 all replay, 1 one does not, 2 bad input.
+    Exit status: 0 all stand, 1 one does not, 2 bad input.
     """
     from axiomatics.replay.verify import ReplayStatus, verify
     from axiomatics.reports.document import Items, Span, Style
@@ -30,12 +30,15 @@ def command(
     words: dict[ReplayStatus, tuple[str, Style]] = {
         ReplayStatus.REPLAYED: ("replayed", "good"),
         ReplayStatus.FAILED: ("does not replay", "bad"),
+        ReplayStatus.CHECKED: ("checked", "good"),
         ReplayStatus.NOTHING: ("nothing to replay", "faint"),
     }
     lines = [
         [
             f"{r.file}: {r.result.candidate}, {r.result.axiom}, n = {r.result.n}: ",
-            Span(*words[r.status]),
+            Span("rejected", "bad")
+            if r.result.proof and r.status is ReplayStatus.FAILED
+            else Span(*words[r.status]),
             f": {r.reason}" * bool(r.reason),
         ]
         for r in replays

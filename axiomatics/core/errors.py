@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class NoGeneralProof(Exception):
     """No proof for every n was found. The text is a clause that says why."""
+
+    def __init__(self, reason: str, formula: tuple[Any, ...] = ()) -> None:
+        super().__init__(reason)
+        #: The lines of the formula that was read from the code, if one was.
+        self.formula = formula
 
 
 class InputError(ValueError):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, Final, Literal, NamedTuple
 
 from axiomatics.core.display import Displayed
 from axiomatics.core.distances import Distances, Domain
@@ -12,6 +12,10 @@ from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.verdicts import FORMAT as FORMAT
 from axiomatics.core.verdicts import Verdict
+
+#: In place of a number of points: every n ≥ 3, and n ≥ k where there is a k.
+ALL: Final = "all"
+Size = int | Literal["all"]
 
 #: The most points of a witness that is written or replayed.
 MOST_WITNESS_POINTS = 500
@@ -105,6 +109,16 @@ def _read_calls(fields: dict[str, Any], calls: Calls, renames: bool) -> None:
         fields["rivals"] = {call.partition: score for call, score in later if call.d == d}
 
 
+class Maths(NamedTuple):
+    """A piece of mathematics, spelt in two ways."""
+
+    plain: str
+    latex: str
+
+
+Sentence = tuple[str | Maths, ...]
+
+
 @dataclass(frozen=True)
 class GeneralProof:
     """What comes with a verdict of `proved` for every n."""
@@ -112,21 +126,24 @@ class GeneralProof:
     #: Whether the code is also shown to return on every valid input.
     total: bool
     #: The formula that was read from the code, one definition a line.
-    formula: tuple[str, ...] = ()
-    #: The proof in sentences. Here and in `formula`, mathematics stands as LaTeX between dollar signs.
-    sentences: tuple[str, ...] = ()
+    formula: tuple[Maths, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
     #: The proof as JSON data, which `verify` checks.
     certificate: Mapping[str, Any] | None = field(default=None, repr=False)
+    method: str = ""
+    notes: tuple[str, ...] = ()
+    #: The largest n at which the formula was compared with the code.
+    compared_to: int = 0
 
 
 @dataclass(frozen=True)
 class Result(Displayed):
-    """The verdict on one candidate and one axiom at one number of points."""
+    """The verdict on one candidate and one axiom at one number of points, or at all."""
 
     candidate: str
     params: Mapping[str, Any]
     axiom: str
-    n: int
+    n: Size
     domain: Domain
     verdict: Verdict
     method: str = ""
@@ -154,3 +171,14 @@ class Result(Displayed):
     takes: Takes = ()
     #: For `not-applicable`: whether the formula is proved all the same, in a case where that says nothing.
     vacuous: bool = False
+    #: Set when it is proved for every n.
+    proof: GeneralProof | None = field(default=None, repr=False)
+    #: For a question about every n: the formula that was read from the code, if it could be.
+    formula: tuple[Maths, ...] = field(default=(), repr=False)
+    #: Where the answer for every n is unknown: the sizes at which the axiom was proved.
+    proved_for: tuple[int, ...] = ()
+
+    @property
+    def total(self) -> bool | None:
+        """For a proof for every n: whether the code is also shown to return on every valid input."""
+        return self.proof.total if self.proof else None

@@ -8,9 +8,9 @@ from typing import Any
 from axiomatics.derivations.degrees import Grading, common
 from axiomatics.derivations.directions import Situation, Tracking
 from axiomatics.derivations.formula import ONE, Formula, Head, parts
+from axiomatics.derivations.intervals import NON_NEGATIVE
 from axiomatics.derivations.lemmas import FALLS, RISES
 from axiomatics.derivations.renaming import NUMBER, Renaming
-from axiomatics.derivations.spans import NON_NEGATIVE
 from axiomatics.derivations.steps import Inference, Rejected
 
 OF_MEASURES = ("scale-invariance", "consistency", "richness", "isomorphism-invariance", "non-negativity")
@@ -34,13 +34,10 @@ class Certificate:
     planted_hints: Mapping[Formula, Any] = field(default_factory=dict)
     #: Whether it also claims that the code never raises, and never returns an infinity.
     total: bool = False
-    #: Whose formula it is said to be. The checker does not read these.
-    candidate: str = ""
-    params: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Derivation:
+class CheckedProof:
     """An accepted certificate, with the inferences that were made."""
 
     certificate: Certificate
@@ -54,7 +51,7 @@ class Derivation:
         return self.planted is None
 
 
-def check_certificate(certificate: Certificate) -> Derivation:
+def check_certificate(certificate: Certificate) -> CheckedProof:
     """Raise `Rejected` unless the certificate shows its axiom."""
     axiom, f, of_measure = certificate.axiom, certificate.formula, certificate.better is not None
     if axiom not in (OF_MEASURES if of_measure else OF_FUNCTIONS) or certificate.better not in (
@@ -62,7 +59,7 @@ def check_certificate(certificate: Certificate) -> Derivation:
         "higher",
         "lower",
     ):
-        raise Rejected(f"no rule proves {axiom} for every n")
+        raise Rejected(f"no rule for every n covers {axiom}")
     if any(g.free or g.loose for g in (f, certificate.faults)):
         raise Rejected("the formula is not closed")
     if not of_measure and (certificate.total or any(g.op in _OF_A_PARTITION for g in parts(f))):
@@ -85,7 +82,7 @@ def check_certificate(certificate: Certificate) -> Derivation:
             else not root.claim.trend & worse
         )
     if not shown:
-        raise Rejected("the rules do not give the axiom for the whole formula", f)
+        raise Rejected(_SHORTFALLS.get(axiom, "is not shown to stay the same"), f)
     if axiom == "richness":
         # Let d_C be planted for C. For any B, d_B is a B-transformation of d_C, so by consistency B scores no
         # better on d_C than on d_B. If that score is one number for all partitions, C is best on d_C.
@@ -96,8 +93,10 @@ def check_certificate(certificate: Certificate) -> Derivation:
             or planted.claim.undefined
             or not returns(certificate, planting)
         ):
-            raise Rejected("planted distances are not shown to give every partition the same score", f)
-    return Derivation(certificate, root, planted)
+            raise Rejected(
+                "distances 1 within clusters and 2 between are not shown to give all partitions one score"
+            )
+    return CheckedProof(certificate, root, planted)
 
 
 def returns(certificate: Certificate, tracking: Tracking) -> bool:
@@ -105,4 +104,9 @@ def returns(certificate: Certificate, tracking: Tracking) -> bool:
     return faults.element is None and not result.span.infinite
 
 
+_SHORTFALLS = {
+    "consistency": "moves the wrong way when the clusters tighten and move apart",
+    "richness": "is not shown to be consistent, which the general argument for richness needs",
+    "non-negativity": "is not shown to be at least 0",
+}
 _OF_A_PARTITION = (Head.K, Head.LABEL, Head.CHOICES, Head.PICK)

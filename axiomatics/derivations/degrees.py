@@ -35,7 +35,7 @@ def common(f: Formula, *degrees: Degree) -> Degree:
     if known and len(tuples) == len(known) and len(set(map(len, tuples))) == 1:
         return tuple(common(f, *place) for place in zip(*tuples))
     if len(set(known)) > 1:
-        raise Rejected("it combines or compares values that change differently", f)
+        raise Rejected("combines or compares values that change differently", f)
     return known[0] if known else None
 
 
@@ -71,7 +71,7 @@ class Grading:
             if common(f, degree, steps[-1].claim) == degree:
                 return Inference(f, degree, (*given, *steps))
             degree = common(f, degree, steps[-1].claim)
-        raise Rejected("the variables of a loop keep no degree", f)
+        raise Rejected("is a loop whose variables keep no degree", f)
 
     def _plain(self, f: Formula, scope: tuple[tuple[Formula, Degree], ...]) -> Inference:
         premises = tuple(self.infer(part, scope) for part in f.args)
@@ -79,7 +79,7 @@ class Grading:
 
     def _rule(self, f: Formula, of: list[Any]) -> Degree:
         if f.op in _ARITHMETIC and any(isinstance(q, tuple) or (self.order_only and q) for q in of):
-            raise Rejected("it computes with distances, and does not just compare them", f)
+            raise Rejected("computes with distances, and does not just compare them", f)
         match f.op:
             case Head.NUMBER:
                 return _FLAT if f.value else None
@@ -112,8 +112,8 @@ class Grading:
             case Head.GET if of[0] is None or (isinstance(of[0], tuple) and f.value < len(of[0])):
                 return of[0] and of[0][f.value]
             case Head.GET | Head.COORDINATE | Head.BIND | Head.BOUND:
-                raise Rejected("no rule gives it a degree", f)
+                raise Rejected("has no degree", f)
         # Any other operation gives the same result, as long as it is given the same values.
         if any(q not in (None, _FLAT) for q in of):
-            raise Rejected("it needs a value that stays the same, and gets one that changes", f)
+            raise Rejected("needs a value that stays the same, and gets one that changes", f)
         return _FLAT

@@ -31,18 +31,18 @@ from axiomatics.derivations.formula import (
     parts,
     variable,
 )  # fmt: skip
-from axiomatics.derivations.lemmas import FALLS, RISES, LocalLemma
-from axiomatics.derivations.spans import (
+from axiomatics.derivations.intervals import (
     ANYTHING,
     FINITE,
     NON_NEGATIVE,
     NOTHING,
     POSITIVE,
     UNIT,
-    Span,
+    Interval,
     from_,
     only,
 )
+from axiomatics.derivations.lemmas import FALLS, RISES, LocalLemma
 from axiomatics.derivations.steps import Inference, Rejected
 
 #: A trend is a set of bits for what may happen. STAYS is equality; the others speak only of two numbers.
@@ -57,7 +57,7 @@ class Behaviour:
     elements, and one that may fall can lose some.
     """
 
-    span: Span = NOTHING
+    span: Interval = NOTHING
     trend: int = STAYS
     #: Whether it may be NaN or None.
     undefined: bool = False
@@ -65,7 +65,7 @@ class Behaviour:
     element: "Behaviour | None" = None
     fields: tuple["Behaviour", ...] = ()
     #: Where the condition holds, the number (or some element of the list) lies in the span or is undefined.
-    cases: tuple[tuple[Formula, Span], ...] = field(default=(), compare=False)
+    cases: tuple[tuple[Formula, Interval], ...] = field(default=(), compare=False)
 
     @property
     def stays(self) -> bool:
@@ -87,7 +87,9 @@ class Behaviour:
         element, fields = self.element and self.element.unrelated(), tuple(f.unrelated() for f in self.fields)
         return replace(self, trend=MOVES, element=element, fields=fields)
 
-    def through(self, operation: Callable[[Span], Span], trend: int, undefined: bool = False) -> "Behaviour":
+    def through(
+        self, operation: Callable[[Interval], Interval], trend: int, undefined: bool = False
+    ) -> "Behaviour":
         cases = tuple((c, operation(span)) for c, span in self.cases)
         return Behaviour(operation(self.span), trend, self.undefined or undefined, cases=cases)
 
@@ -96,7 +98,7 @@ def flipped(trend: int) -> int:
     return trend & LAPSES | (RISES if trend & FALLS else 0) | (FALLS if trend & RISES else 0)
 
 
-def _scaled(trend: int, by: Span) -> int:
+def _scaled(trend: int, by: Interval) -> int:
     return (
         trend
         if by.inside(NON_NEGATIVE)
@@ -119,7 +121,7 @@ def _product(a: Behaviour, b: Behaviour) -> Behaviour:
 
 def _inverse(a: Behaviour) -> Behaviour:
     one_side = a.span.inside(NON_NEGATIVE) or a.span.negated().inside(POSITIVE)
-    return a.through(Span.inverted, flipped(a.trend) if one_side else a.trend and MOVES)
+    return a.through(Interval.inverted, flipped(a.trend) if one_side else a.trend and MOVES)
 
 
 def _magnitude(a: Behaviour) -> Behaviour:
@@ -137,9 +139,9 @@ def _power(a: Behaviour, exponent: Fraction) -> Behaviour:
     return a.through(lambda s: s if s == only(1) else s.times(from_(0).meet(POSITIVE)), a.trend)
 
 
-def _applied(name: str, s: Span) -> Span:
+def _applied(name: str, s: Interval) -> Interval:
     if name == "floor":
-        return Span(*[(x, side) if abs(x) == inf else (floor(x), 0) for x, side in s])
+        return Interval(*[(x, side) if abs(x) == inf else (floor(x), 0) for x, side in s])
     if name == "tanh":
         return (
             UNIT.meet(POSITIVE)
@@ -227,11 +229,13 @@ class Tracking:
             )
             if test.op is not Head.EQUAL:
                 below = (test.args[0] is f) == holds
-                span = span.meet(Span((-inf, 0), (x, -strict)) if below else Span((x, strict), (inf, 0)))
+                span = span.meet(
+                    Interval((-inf, 0), (x, -strict)) if below else Interval((x, strict), (inf, 0))
+                )
             elif holds:
                 span = span.meet(only(x))
             else:
-                span = Span(
+                span = Interval(
                     (x, 1) if span.low == (x, 0) else span.low, (x, -1) if span.high == (x, 0) else span.high
                 )
         if found.element or found.fields:
@@ -277,7 +281,7 @@ class Tracking:
     def _distance(self, i: Formula, j: Formula, where: Situation, trend: int) -> Behaviour:
         inside = where.shows(together(i, j))
         outside = not inside and where.shows(not_(together(i, j)))
-        apart = Span((1 + outside, 0), (2 - inside, 0)) if self.planted else POSITIVE.meet(FINITE)
+        apart = Interval((1 + outside, 0), (2 - inside, 0)) if self.planted else POSITIVE.meet(FINITE)
         trend |= STAYS if self.planted else FALLS if inside else RISES if outside else MOVES
         differ = not_(Formula(Head.EQUAL, i, j))
         if outside or where.shows(differ):
@@ -314,7 +318,8 @@ class Tracking:
                 return Behaviour(from_(1))
             case Head.ADD | Head.SUB:
                 return _sum(
-                    of[0], of[1] if f.op is Head.ADD else of[1].through(Span.negated, flipped(of[1].trend))
+                    of[0],
+                    of[1] if f.op is Head.ADD else of[1].through(Interval.negated, flipped(of[1].trend)),
                 )
             case Head.DIV if self._bare(f.args[0], where) is self._bare(f.args[1], where):
                 return Behaviour(
@@ -431,7 +436,8 @@ class Tracking:
                 else unless_same
             )
             ends = [
-                (c, Span(s.low, (inf, 0)) if f.op is Head.MAX else Span((-inf, 0), s.high)) for c, s in cases
+                (c, Interval(s.low, (inf, 0)) if f.op is Head.MAX else Interval((-inf, 0), s.high))
+                for c, s in cases
             ]
             return (
                 Behaviour(term.span, trend, term.undefined, cases=tuple(ends))
@@ -485,7 +491,7 @@ class Tracking:
                 steady &= term.stays or (f.op is not Head.DISTINCT and (f.op is not Head.SORT or sortable))
                 found = term if f.op is Head.AT else items
                 return found if steady else found.unrelated()
-        raise Rejected("no rule applies", f)
+        raise Rejected("has no rule", f)
 
     def after_a_round(self, f: Formula, where: Situation, invariant: Behaviour) -> tuple[Behaviour, bool]:
         """The state after one more round of a loop, and whether both runs have the same rounds."""
@@ -498,10 +504,10 @@ class Tracking:
 
     def looping(self, f: Formula, where: Situation, start: Behaviour, invariant: Any) -> Behaviour:
         if not isinstance(invariant, Behaviour):
-            raise Rejected("the loop has no invariant", f)
+            raise Rejected("is a loop with no invariant", f)
         after, in_step = self.after_a_round(f, where, invariant)
         if invariant.hull(start).hull(after) != invariant.hull(None):
-            raise Rejected("the loop does not keep its invariant", f)
+            raise Rejected("is a loop that does not keep its invariant", f)
         return invariant.hull(None) if in_step else invariant.hull(None).unrelated()
 
     def lemma_goals(
@@ -521,7 +527,7 @@ class Tracking:
                 or found.fields
                 or (found.undefined and v not in certain)
             ):
-                raise Rejected("a lemma needs finite numbers", v)
+                raise Rejected("is not a finite number, as a lemma needs", v)
         divisors = [part.args[1] for part in certain if part.op is Head.DIV and part not in known]
         positive = frozenset(x for x in divisors if self.of(x, where).span.inside(POSITIVE))
         return lemmas.goals(f, {v: (found.span, found.trend) for v, found in known.items()}, positive, trend)
@@ -535,7 +541,7 @@ class Tracking:
             goals = self.lemma_goals(f, where, lemma.values, lemma.trend)
             if len(goals) == len(lemma.proofs) and all(map(lemmas.establishes, goals, lemma.proofs)):
                 return lemma.trend
-        raise Rejected("a lemma's proof is wrong", f)
+        raise Rejected("has a lemma whose proof is wrong", f)
 
 
 _GATHERING = (Head.SUM, Head.MEAN, Head.COUNT, Head.SOME, Head.MIN, Head.MAX, Head.QUANTILE)

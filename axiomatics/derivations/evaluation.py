@@ -44,7 +44,9 @@ def _power(a: Any, b: Any) -> Any:
 def _apply(name: str, x: Any) -> Any:
     if name == "log":
         return math.log(x) if x > 0 else -math.inf if x == 0 else math.nan
-    return x if name == "floor" and not abs(x) < math.inf else getattr(math, name)(x)
+    if name in ("floor", "round") and not abs(x) < math.inf:
+        return x
+    return round(x) if name == "round" else getattr(math, name)(x)
 
 
 def _whole(x: Any) -> Any:

@@ -41,7 +41,7 @@ class Head(StrEnum):
     DIV = "div"
     POWER = "power"
     ABS = "abs"
-    APPLY = "apply"  # (number), value: one of the increasing functions exp, log, tanh and floor
+    APPLY = "apply"  # (number), value: one of the increasing functions exp, log, tanh, floor and round
     WRAP = "wrap"  # (integer): itself if it fits in 64 bits, and else some function of it
     LESS = "less"
     AT_MOST = "at-most"

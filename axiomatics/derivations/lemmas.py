@@ -12,7 +12,7 @@ from math import inf
 from typing import NamedTuple
 
 from axiomatics.derivations.formula import Formula, Head
-from axiomatics.derivations.spans import Span
+from axiomatics.derivations.intervals import Interval
 from axiomatics.derivations.steps import Rejected
 
 RISES, FALLS = 1, 2
@@ -88,7 +88,7 @@ class _Splitting:
     def number(self, f: Formula, given: Hypotheses) -> Iterator[tuple[Hypotheses, Polynomial, Polynomial]]:
         self.visits += 1
         if self.visits > 10 * _MOST_CASES:
-            raise Rejected("the lemma has too many cases", self.root)
+            raise Rejected("has too many cases for a lemma", self.root)
         if f in self.unknowns or f.op is Head.NUMBER:
             yield given, self.unknowns.get(f) or plus({}, _ONE, f.value), _ONE
         elif f.op is Head.IF:
@@ -110,7 +110,7 @@ class _Splitting:
                     else:
                         yield case, plus(times(a, d), times(c, b), 1 if f.op is Head.ADD else -1), times(b, d)
         else:
-            raise Rejected("a lemma cannot look inside it", f)
+            raise Rejected("cannot be opened by a lemma", f)
 
     def _dividing(self, f: Formula, case: Hypotheses, top: Polynomial, bottom: Polynomial) -> Hypotheses:
         if f.args[1] not in self.positive and f is self.root:
@@ -142,11 +142,11 @@ class _Splitting:
                 yield (*case, Inequality(gap, c.op is not Head.AT_MOST)), c.op is not Head.EQUAL
                 yield (*case, Inequality(opposite, c.op is not Head.LESS)), False
         else:
-            raise Rejected("a lemma cannot look inside it", c)
+            raise Rejected("cannot be opened by a lemma", c)
 
 
 def goals(
-    f: Formula, values: Mapping[Formula, tuple[Span, int]], positive: frozenset[Formula], trend: int
+    f: Formula, values: Mapping[Formula, tuple[Interval, int]], positive: frozenset[Formula], trend: int
 ) -> list[Goal]:
     """What shows the trend of f, given its finite values and the divisors known to be positive."""
     runs = [_Splitting(f, list(values), run, positive) for run in (0, 1)]
@@ -167,7 +167,7 @@ def goals(
             if not own & bar
         ]
     if len(cases[0]) ** 2 > _MOST_CASES:
-        raise Rejected("the lemma has too many cases", f)
+        raise Rejected("has too many cases for a lemma", f)
     return runs[0].goals + [
         (
             (*before, *after, *moves),

@@ -51,7 +51,7 @@ def _common(f: Formula, *roles: Role) -> Role:
     kinds = {role[0] for role in known}
     if (kinds == {"tuple"} or kinds <= {"row", "bag"}) and len(set(map(len, known))) == 1:
         return (min(kinds), *[_common(f, *place) for place in list(zip(*known))[1:]])
-    raise Rejected("it mixes names of points or clusters with other values", f)
+    raise Rejected("mixes names of points or clusters with other values", f)
 
 
 def _ordered(role: Role) -> bool:
@@ -125,7 +125,7 @@ class Renaming:
                 s for s in _shuffles(names) if s[x] is y and s[y] is x and all(s[z] is z for z in fixed)
             )
             if not any(self._moved(others, rest, s, 0) == self._moved(others, rest, {}, 0) for s in mirrors):
-                raise Rejected("it depends on which of two points or clusters comes first", f)
+                raise Rejected("depends on which of two points or clusters comes first", f)
         for x in names:
             self.roles[x] = _NAMES[x.args[0]]
             index = self.tracking.infer(x.args[0], where).claim.element
@@ -142,7 +142,7 @@ class Renaming:
         if f.op is Head.VARIABLE or f in _NAMES:
             return Inference(f, ("bag", _NAMES[f]) if f in _NAMES else self.roles[f])
         if f.op in (Head.FOLD, Head.WHILE, Head.RANK):
-            raise Rejected("it goes through points or clusters in their order", f)
+            raise Rejected("goes through points or clusters in their order", f)
         if f.op is Head.FOR and f.args[0] in (POINTS, CLUSTERS):
             return self._loops(f, where)
         if f.op is Head.FOR:
@@ -165,7 +165,7 @@ class Renaming:
         if f.op in _TAKES or f.op in _OF_NUMBERS:
             takes, gives = _TAKES.get(f.op, ([NUMBER] * len(of), NUMBER))
             if of != takes:
-                raise Rejected("it uses the name of a point or a cluster as a number", f)
+                raise Rejected("uses the name of a point or a cluster as a number", f)
             return gives
         match f.op:
             case Head.EQUAL if _ordered(_common(f, *of)):
@@ -186,9 +186,9 @@ class Renaming:
                 if f.op in (Head.MIN, Head.MAX, Head.SORT) and f.value not in ("nan", "numpy"):
                     term = self.tracking.infer(f.args[0], where).claim.element
                     if term and term.undefined:
-                        raise Rejected("with a NaN among the values, the result depends on their order", f)
+                        raise Rejected("depends on the order of its values if one is NaN", f)
                 return ("row", NUMBER) if f.op is Head.SORT else NUMBER
             case Head.AT | Head.SLICE | Head.REVERSE if _common(f, ("row", None), of[0])[0] == "row":
                 _common(f, NUMBER, *of[1:])
                 return of[0][1] if f.op is Head.AT and of[0] else of[0]
-        raise Rejected("its result depends on the order of the points or of the clusters", f)
+        raise Rejected("depends on the order of the points or of the clusters", f)

@@ -7,7 +7,7 @@ from axiomatics.derivations.formula import Formula
 
 
 class Rejected(Exception):
-    """The checker does not accept a claim. `about` is the part of the formula at which it stopped."""
+    """The checker does not accept a claim. If it stopped at a part, the text is a predicate of that."""
 
     def __init__(self, reason: str, about: Formula | None = None) -> None:
         super().__init__(reason)

@@ -11,7 +11,7 @@ from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.core.numbers import exact
 from axiomatics.core.verdicts import Verdict
 
-VERDICTS = (*(verdict.value for verdict in Verdict), "possible", "impossible", "replayed")
+VERDICTS = (*(verdict.value for verdict in Verdict), "possible", "impossible", "replayed", "checked")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Replaying saved counterexamples. Nothing here imports a solver."""
+"""Replaying saved counterexamples and checking saved proofs. Nothing here imports a solver."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -33,6 +33,8 @@ class ReplayStatus(StrEnum):
     REPLAYED = "replayed"
     FAILED = "failed"
     NOTHING = "nothing-to-replay"
+    #: A certificate of a proof for every n is accepted.
+    CHECKED = "checked"
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,10 @@ def _task(
     better: str | None,
     takes: Takes | None,
 ) -> "partial[tuple[ReplayStatus, str]]":
+    if result.verdict is Verdict.PROVED and result.proof and result.proof.certificate is not None:
+        return partial(
+            _certified, result, None if code is None else _candidate(file, result, code, better, takes)
+        )
     if result.verdict is not Verdict.REFUTED:
         return partial(_nothing, f"the verdict is {result.verdict}")
     # A file never chooses code to run: only catalogue names are looked up.
@@ -84,6 +90,22 @@ def _task(
         raise InputError(
             f"{file}: '{result.candidate}' is not in the catalogue. Add --candidate FILE.py:NAME."
         )
+    candidate = _candidate(file, result, code, better, takes)
+    statement = axiom or BUILT_IN[candidate.kind].get(result.axiom)
+    if statement is None:
+        raise InputError(
+            f"{file}: no {candidate.kind} axiom '{result.axiom}' is built in. Add --axiom FILE.py:NAME."
+        )
+    claim = find_axiom(statement, candidate.kind)
+    if result.witness is None or "k" not in result.witness.variables:
+        claim = claim.at_own_k()
+    return partial(_replay, candidate, claim, result)
+
+
+def _candidate(
+    file: Path, result: Result, code: object, better: str | None, takes: Takes | None
+) -> Candidate:
+    """The code, with the parameters and the form of input that the result records."""
     if takes and result.takes and takes != result.takes[: len(takes)]:
         raise InputError(
             f"{file} says that the code was given {in_words(result.takes)}, so --takes does not apply"
@@ -92,21 +114,30 @@ def _task(
         candidate = find_candidate(code, better=better or result.better, takes=result.takes or takes)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    statement = axiom or BUILT_IN[candidate.kind].get(result.axiom)
-    if statement is None:
-        raise InputError(
-            f"{file}: no {candidate.kind} axiom '{result.axiom}' is built in. Add --axiom FILE.py:NAME."
-        )
     configured = candidate.with_params(**candidate.saved_params(result.params))
     guessed = isinstance(configured, Undecorated) and not (configured.stated or configured.precomputed)
     if guessed and result.domain is Domain.EUCLIDEAN:
         configured = configured.taking(
             "points"
         )  # Whatever its parameter is called, the witness holds points.
-    claim = find_axiom(statement, candidate.kind)
-    if result.witness is None or "k" not in result.witness.variables:
-        claim = claim.at_own_k()
-    return partial(_replay, configured, claim, result)
+    return configured
+
+
+def _certified(result: Result, candidate: Candidate | None) -> tuple[ReplayStatus, str]:
+    from axiomatics.all_n.verifying import objection
+
+    if reason := objection(result, candidate):
+        return ReplayStatus.FAILED, reason
+    returns = "" if result.total else " wherever the code returns"
+    if candidate is None:
+        return (
+            ReplayStatus.CHECKED,
+            f"the formula has it{returns}. Add --candidate to check whose formula that is",
+        )
+    return (
+        ReplayStatus.CHECKED,
+        f"the formula has it{returns}, and is the one that is read from {candidate.name}",
+    )
 
 
 def _nothing(reason: str) -> tuple[ReplayStatus, str]:
@@ -119,8 +150,10 @@ def _replay(candidate: Candidate, axiom: Axiom, result: Result) -> tuple[ReplayS
         return _nothing("this failure is a proof about every distance function, which `check` repeats")
     if candidate.takes_points and result.domain is not Domain.EUCLIDEAN:
         return ReplayStatus.FAILED, f"the witness holds distances, but {candidate.name} takes points"
+    if isinstance(n := result.n, str):
+        return ReplayStatus.FAILED, "a counterexample has a number of points"
     runner = CandidateRunner(candidate, rounds_inputs=result.data is not None)
-    faults = [_fault(Trial(runner, block, result.n, result.domain), block, result) for block in blocks]
+    faults = [_fault(Trial(runner, block, n, result.domain), block, result) for block in blocks]
     return (ReplayStatus.REPLAYED, "") if None in faults else (ReplayStatus.FAILED, str(faults[0]))
 
 
@@ -132,7 +165,7 @@ def _fault(trial: Trial, block: Block, result: Result) -> str | None:
     try:
         values = values_of(block, saved)
         for variable, value in values.items():
-            if not is_member(value, variable.sort, result.n):
+            if not is_member(value, variable.sort, int(result.n)):
                 return f"{variable.value} is not a {variable.sort.value} for n = {result.n}"
         if not all(values[d].lies_in(result.domain) for d in trial.distances):
             return f"the distances are not in the {result.domain} domain"

@@ -1,14 +1,14 @@
 """The atlas for readers: a row for each candidate, a column for each axiom, and the witnesses."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
 from textwrap import fill
 from typing import TypeVar
 
 from axiomatics.atlas.cells import Cell
+from axiomatics.checking.every_n import runs
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.points import Placement
-from axiomatics.core.results import Result
+from axiomatics.core.results import ALL, Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Style, Table, Text, spans
 from axiomatics.reports.links import anchor
@@ -45,12 +45,6 @@ def _title(cell: Cell) -> str:
     return title(_blank(cell))
 
 
-def _runs(sizes: Sequence[int]) -> str:
-    """3, 4, 5, 7 as `3..5,7`."""
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(sizes), lambda pair: pair[1] - pair[0]))
-    return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-
-
 def table_blocks(
     cells: Sequence[Cell], screen: int | None = None, files: Mapping[Cell, str | None] | None = None
 ) -> Iterator[Block]:
@@ -65,8 +59,9 @@ def table_blocks(
     columns = max((screen - _NAME_WIDTH) // (_AXIOM_WIDTH + 2), 1) if screen else _PAGE_COLUMNS
     tables = _grouped(cells, lambda cell: (cell.tasks[0].candidate.kind, scope(_blank(cell))))
     for (kind, domain), members in tables.items():
-        sizes = _runs(sorted(task.n for task in members[0].tasks))
-        yield Heading(f"{kind.noun.capitalize()}s, over {domain}, n = {sizes}")
+        tasks = members[0].tasks
+        sizes = "every n" if tasks[0].size == ALL else f"n = {runs(sorted(task.n for task in tasks))}"
+        yield Heading(f"{kind.noun.capitalize()}s, over {domain}, {sizes}")
         rows = _grouped(members, _title)
         axioms = [cell.tasks[0].axiom.name.replace("-", " ") for cell in next(iter(rows.values()))]
         panels = -(-len(axioms) // columns)
@@ -80,6 +75,7 @@ def table_blocks(
                 ],
             )
     seen = {result.verdict for cell in cells for result in cell.results}
+    seen |= {Verdict.PROVED for cell in cells if cell.sizes(Verdict.PROVED)}
     yield Paragraph(
         [
             span
@@ -95,6 +91,11 @@ def table_blocks(
 
 def _cell(cell: Cell, files: Mapping[Cell, str | None]) -> Text:
     """All that is known, but for what the least failure makes plain: proofs below it and doubts above it."""
+    if (answer := cell.found.get(ALL)) and answer.n == ALL and answer.verdict is not Verdict.NOT_APPLICABLE:
+        mark, style, _ = _MARKS[answer.verdict]
+        dagger = "†" * bool(answer.proof and remarks(answer))
+        some = [Span(f"✓{_SPACE}{runs(answer.proved_for)}", "good"), Span(" ")] if answer.proved_for else []
+        return [*some, Span(f"{mark}{_SPACE}all{dagger}", style)]
     shown = {verdict: cell.sizes(verdict) for verdict in _MARKS if verdict is not Verdict.NOT_APPLICABLE}
     if refuted := shown[Verdict.REFUTED][:1]:
         shown[Verdict.REFUTED] = refuted
@@ -105,7 +106,7 @@ def _cell(cell: Cell, files: Mapping[Cell, str | None]) -> Text:
         mark, style, _ = _MARKS[verdict]
         dagger = "†" * (verdict is Verdict.PROVED and any(remarks(cell.found[n]) for n in sizes))
         link = files.get(cell, f"#{anchor(_title(cell))}") if verdict is Verdict.REFUTED else None
-        parts += [" ", Span(f"{mark}{_SPACE}{_runs(sizes)}{dagger}", style, link)]
+        parts += [" ", Span(f"{mark}{_SPACE}{runs(sizes)}{dagger}", style, link)]
     return parts[1:] or (Span(*_MARKS[Verdict.NOT_APPLICABLE][:2]) if cell.found else "")
 
 
@@ -127,7 +128,8 @@ def _open_questions(cells: Sequence[Cell]) -> Iterator[Block]:
             doubt
             for cell in row
             if (doubt := cell.least(Verdict.UNKNOWN))
-            and all(doubt.n < n for n in cell.sizes(Verdict.REFUTED))
+            and not doubt.proved_for
+            and all(doubt.n == ALL or doubt.n < n for n in cell.sizes(Verdict.REFUTED))
         ]
         lines += [[Span(f"{name}, ", "strong"), *_line(result)] for result in (*crashes[:1], *doubts)]
     if lines:

@@ -22,6 +22,8 @@ class Span:
     text: str
     style: Style = "plain"
     link: str | None = None
+    #: If the text is mathematics, the same in LaTeX. Only Axiomatics writes it, never a user.
+    latex: str | None = None
 
 
 Text = str | Span | Sequence[str | Span]

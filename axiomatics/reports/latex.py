@@ -112,6 +112,8 @@ def _text(text: Text) -> str:
 
 
 def _span(span: Span) -> str:
+    if span.latex:
+        return "$" + span.latex.replace(",", r",\allowbreak ") + "$"
     if span.text != span.text.lstrip():  # A colour would swallow the space.
         return " " + _span(replace(span, text=span.text.lstrip()))
     markup = code(span.text) if span.style == "code" else escape(span.text)

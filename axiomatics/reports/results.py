@@ -1,5 +1,6 @@
 """The results of a check, set for reading."""
 
+import math
 from collections.abc import Iterator, Sequence
 from decimal import Context
 from fractions import Fraction
@@ -9,7 +10,7 @@ from typing import Any
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.forms import Takes, in_words
 from axiomatics.core.points import Coordinates, Placement
-from axiomatics.core.results import Result, Witness
+from axiomatics.core.results import ALL, Maths, Result, Witness
 from axiomatics.core.verdicts import Verdict
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, verdict_span
 from axiomatics.reports.figures_witness import witness_figure
@@ -20,6 +21,10 @@ _METHODS = {
     "form": "the form of its expressions",
     "direction": "the direction of sub-expressions",
     "signs": "the signs of sub-expressions",
+    "degrees": "the degree of sub-expressions",
+    "comparisons": "the way it uses distances",
+    "symmetry": "the symmetry of its formula",
+    "planting": "distances 1 within and 2 between",
     "examples": "a replayed example for each partition",
 }
 #: What becomes of a partition at which an axiom fails, by the axiom and whether partitions are scored.
@@ -35,43 +40,93 @@ def title(result: Result) -> str:
     return f"{result.candidate} ({settings})" if settings else result.candidate
 
 
-def result_blocks(results: Sequence[Result]) -> Iterator[Block]:
-    """A table of the verdicts, then the evidence for each axiom at the least n that needs any."""
-    for _, alike in groupby(results, title):
-        yield from _setting_blocks(list(alike))
+def result_blocks(results: Sequence[Result], answers: Sequence[Result] = ()) -> Iterator[Block]:
+    """The answers for every n, the verdicts at each n, then the evidence at the least n that needs any."""
+    for name, alike in groupby(results, title):
+        yield from _setting_blocks(list(alike), [answer for answer in answers if title(answer) == name])
 
 
-def _setting_blocks(results: Sequence[Result]) -> Iterator[Block]:
+def _setting_blocks(results: Sequence[Result], answers: Sequence[Result]) -> Iterator[Block]:
     if results[0].data is not None:
         yield from _data_blocks(results)
         return
-    sizes = sorted({result.n for result in results})
-    by_axiom: dict[str, dict[int, Result]] = {}
+    if any(result.n == ALL or result.formula for result in results):
+        results, answers = [], results
+    yield Heading(f"{title([*results, *answers][0])}, over {scope([*results, *answers][0])}")
+    if answers:
+        yield _table(["axiom", "for every n"], [([x.axiom, _answer(x)], [x]) for x in answers])
+    by_axiom: dict[str, list[Result]] = {}
     for result in results:
-        by_axiom.setdefault(result.axiom, {})[result.n] = result
-    rows: list[list[Text]] = [
-        [
-            axiom,
-            *(verdict_span(row[n].verdict) if n in row else "" for n in sizes),
-            _proved_by(list(row.values())),
+        by_axiom.setdefault(result.axiom, []).append(result)
+    if sizes := sorted({result.n for result in results}):
+        verdicts = {(result.axiom, result.n): verdict_span(result.verdict) for result in results}
+        rows = [
+            ([axiom, *(verdicts.get((axiom, n), "") for n in sizes)], row) for axiom, row in by_axiom.items()
         ]
-        for axiom, row in by_axiom.items()
-    ]
-    header = ["axiom", *(f"n = {n}" for n in sizes), "proved by"]
-    width = len(header) - (not any(row[-1] for row in rows))
-    yield Heading(f"{title(results[0])}, over {scope(results[0])}")
-    yield Table(header[:width], [row[:width] for row in rows])
-    yield from inputs(results)
-    qualified = dict.fromkeys(note for r in results if r.verdict is Verdict.PROVED for note in remarks(r))
+        yield _table(["axiom", *(f"n = {n}" for n in sizes)], rows)
+    everything = [*answers, *results]
+    yield from inputs(everything)
+    qualified = dict.fromkeys(note for r in everything if r.verdict is Verdict.PROVED for note in remarks(r))
     if qualified:
         yield Items(list(qualified))
+    for answer in answers:
+        by_axiom.setdefault(answer.axiom, []).append(answer)
     errors = set()
     for row in by_axiom.values():
+        row.sort(key=lambda result: math.inf if result.n == ALL else result.n)
         for verdict in (Verdict.ERROR, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.NOT_APPLICABLE):
-            first = next((row[n] for n in sizes if n in row and row[n].verdict is verdict), None)
-            if first is not None and not (verdict is Verdict.ERROR and first.reason in errors):
-                errors.add(first.reason)
-                yield from evidence(first)
+            alike = [result for result in row if result.verdict is verdict and not row[-1].proof]
+            for shown in alike[:1] + [x for x in alike[1:] if x.n == ALL and verdict is Verdict.UNKNOWN]:
+                if not (verdict is Verdict.ERROR and shown.reason in errors):
+                    errors.add(shown.reason)
+                    yield from evidence(shown)
+
+
+def _table(header: list[str], rows: Sequence[tuple[Sequence[Text], list[Result]]]) -> Table:
+    """With a last column that says how each row's results were proved, if any was."""
+    methods = [_proved_by(results) for _, results in rows]
+    if not any(methods):
+        return Table(header, [cells for cells, _ in rows])
+    return Table([*header, "proved by"], [[*cells, method] for (cells, _), method in zip(rows, methods)])
+
+
+def _answer(result: Result) -> Text:
+    if result.n != ALL:
+        return [verdict_span(result.verdict), f" at n = {result.n}"]
+    return [verdict_span(result.verdict), ", wherever it returns" * (result.total is False)]
+
+
+def explanation_blocks(answers: Sequence[Result]) -> Iterator[Block]:
+    """The formula that was read from the code, and each proof for every n in sentences."""
+    for name, group in groupby(answers, title):
+        alike = list(group)
+        if lines := max((answer.formula for answer in alike), key=len):
+            yield Heading(f"The formula of {name}")
+            yield from (Paragraph(_in_words([line])) for line in lines)
+            if any(sign in line.plain for line in lines for sign in "∼≁"):
+                yield Paragraph(
+                    _in_words(
+                        ["Here ", Maths("i ∼ j", r"i \sim j"), " says that two points are in one cluster."]
+                    )
+                )
+        for answer in alike:
+            if answer.proof and answer.proof.sentences:
+                yield Heading(f"Why {answer.axiom} holds for every n")
+                yield Paragraph(
+                    _in_words([x for sentence in answer.proof.sentences for x in (" ", *sentence)][1:])
+                )
+        if reached := min((x.proof.compared_to for x in alike if x.proof), default=0):
+            yield Paragraph(
+                Span(f"The formula agreed with the code on inputs of up to {reached} points.", "faint")
+            )
+
+
+def _in_words(pieces: Sequence[str | Maths]) -> Text:
+    return [x if isinstance(x, str) else Span(x.plain, latex=x.latex) for x in pieces]
+
+
+def where(result: Result) -> str:
+    return f"{result.n:,} rows" if result.data else "every n" if result.n == ALL else f"n = {result.n}"
 
 
 def remarks(result: Result) -> list[str]:
@@ -117,7 +172,7 @@ def _proved_by(results: list[Result]) -> str:
 def evidence(result: Result) -> Iterator[Block]:
     """Why one result is not `proved`."""
     lead: list[str | Span] = [
-        Span(f"{result.axiom}, {f'{result.n:,} rows' if result.data else f'n = {result.n}'}: ", "strong"),
+        Span(f"{result.axiom}, {where(result)}: ", "strong"),
         verdict_span(result.verdict),
         ". ",
     ]

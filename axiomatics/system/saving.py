@@ -12,7 +12,7 @@ from axiomatics.core.forms import read_forms
 from axiomatics.core.numbers import exact
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
-from axiomatics.core.results import FORMAT, Result, Witness
+from axiomatics.core.results import ALL, FORMAT, GeneralProof, Result, Sentence, Witness
 from axiomatics.core.verdicts import Verdict
 from axiomatics.system.files import file_stem, read_text, write_atomically
 
@@ -58,7 +58,14 @@ def _witness_json(witness: Witness) -> dict[str, Any]:
     return data
 
 
-def result_json(result: Result) -> dict[str, Any]:
+def _sentence_json(sentence: Sentence) -> dict[str, str]:
+    return {
+        "plain": "".join(x if isinstance(x, str) else x.plain for x in sentence),
+        "latex": "".join(x if isinstance(x, str) else f"${x.latex}$" for x in sentence),
+    }
+
+
+def result_json(result: Result, explained: bool = False, certified: bool = False) -> dict[str, Any]:
     optional = {
         "takes": list(map(str, result.takes)),
         "dim": result.dim,
@@ -69,6 +76,10 @@ def result_json(result: Result) -> dict[str, Any]:
         "reason": result.reason,
         "notes": list(result.notes),
         "examples": [{"partition": p.clusters, **_input_json(d)} for p, d in result.examples.items()],
+        "proved_for": list(result.proved_for),
+        "formula": explained and [line._asdict() for line in result.formula],
+        "proof": explained and result.proof and list(map(_sentence_json, result.proof.sentences)),
+        "certificate": certified and result.proof and result.proof.certificate,
     }
     return {
         "candidate": result.candidate,
@@ -80,6 +91,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "method": result.method,
         "seconds": round(result.seconds, 3),
         "cases": result.cases,
+        **({"total": result.proof.total} if result.proof else {}),
     } | {name: value for name, value in optional.items() if value}
 
 
@@ -122,7 +134,7 @@ def result_from_json(data: Any) -> Result:
         candidate=str(data["candidate"]),
         params=dict(data.get("params", {})),
         axiom=str(data["axiom"]),
-        n=int(data["n"]),
+        n=ALL if data["n"] == ALL else int(data["n"]),
         domain=Domain(data.get("domain", "positive")),
         verdict=Verdict(data["verdict"]),
         method=str(data.get("method", "")),
@@ -137,6 +149,10 @@ def result_from_json(data: Any) -> Result:
         data=data.get("data") and str(data["data"]),
         data_notes=tuple(data.get("data_notes", ())),
         takes=read_forms(data["takes"]) if data.get("takes") else (),
+        proved_for=tuple(map(int, data.get("proved_for", ()))),
+        proof=GeneralProof(data["total"] is True, certificate=data.get("certificate"))
+        if "total" in data
+        else None,
     )
 
 
@@ -147,7 +163,7 @@ def _witness_size(data: Any) -> int:
         *(witness.get(name) for name in ("d", "d2", "points", "points2")),
         *witness.get("variables", {}).values(),
     ]
-    return max([int(data["n"]) * bool(witness), *(len(x) for x in parts if isinstance(x, list))])
+    return max([int(data["n"]) if witness else 0, *(len(x) for x in parts if isinstance(x, list))])
 
 
 def load_results(path: Path, most_points: float = math.inf) -> list[Result]:
@@ -159,8 +175,10 @@ def load_results(path: Path, most_points: float = math.inf) -> list[Result]:
         document = json.loads(text)
         if document["format"] != FORMAT:
             raise InputError(f"it has format {document['format']}, and this version reads format {FORMAT}")
-        largest = max(map(_witness_size, document["results"]), default=0)
-        results = list(map(result_from_json, document["results"])) if largest <= most_points else []
+        entries = document["results"]
+        entries = [*entries, *(x for x in document.get("answers", ()) if "witness" in x and x not in entries)]
+        largest = max(map(_witness_size, entries), default=0)
+        results = list(map(result_from_json, entries)) if largest <= most_points else []
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from None
     except KeyError as error:
@@ -182,13 +200,17 @@ def save_results(path: Path, results: Iterable[Result]) -> None:
         lines = (f"{indent}  {json.dumps(key)}: {spread(item, indent + '  ')}" for key, item in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
-    body = ", ".join(spread(result_json(result), "") for result in results)
+    body = ", ".join(spread(result_json(result, certified=True), "") for result in results)
     write_atomically(path, f'{{"format": {FORMAT}, "results": [{body}]}}\n')
 
 
 def file_name(result: Result, params: Iterable[str] = ()) -> str:
     """The name that `--save` gives a result. It includes the values of these parameters."""
     settings = [f"{name}={value}" for name, value in result.params.items() if name in params]
-    where = [result.domain, *([f"dim{result.dim}"] if result.dim else []), f"n{result.n}"]
+    where = [
+        result.domain,
+        *([f"dim{result.dim}"] if result.dim else []),
+        "all-n" if result.n == ALL else f"n{result.n}",
+    ]
     source = [Path(result.data).stem] if result.data else []
     return file_stem("-".join([result.candidate, *settings, result.axiom, *source, *where])) + ".json"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 End = tuple[Fraction | float, int]
 
 
-class Span(NamedTuple):
+class Interval(NamedTuple):
     low: End
     high: End
 
@@ -23,21 +23,21 @@ class Span(NamedTuple):
     def holds(self, x: Fraction | float) -> bool:
         return self.low <= (x, 0) <= self.high
 
-    def inside(self, other: "Span") -> bool:
+    def inside(self, other: "Interval") -> bool:
         return self.empty or (other.low <= self.low and self.high <= other.high)
 
-    def hull(self, other: "Span") -> "Span":
+    def hull(self, other: "Interval") -> "Interval":
         if self.empty or other.empty:
             return other if self.empty else self
-        return Span(min(self.low, other.low), max(self.high, other.high))
+        return Interval(min(self.low, other.low), max(self.high, other.high))
 
-    def meet(self, other: "Span") -> "Span":
-        return Span(max(self.low, other.low), min(self.high, other.high))
+    def meet(self, other: "Interval") -> "Interval":
+        return Interval(max(self.low, other.low), min(self.high, other.high))
 
-    def negated(self) -> "Span":
-        return Span((-self.high[0], -self.high[1]), (-self.low[0], -self.low[1]))
+    def negated(self) -> "Interval":
+        return Interval((-self.high[0], -self.high[1]), (-self.low[0], -self.low[1]))
 
-    def plus(self, other: "Span") -> "Span":
+    def plus(self, other: "Interval") -> "Interval":
         def low(a: End, b: End) -> End:
             unbounded = [end for end in (a, b) if abs(end[0]) == inf]
             return min(unbounded) if unbounded else (a[0] + b[0], max(a[1], b[1]))
@@ -45,9 +45,9 @@ class Span(NamedTuple):
         if self.empty or other.empty:
             return NOTHING
         top, side = low(self.negated().low, other.negated().low)
-        return Span(low(self.low, other.low), (-top, -side))
+        return Interval(low(self.low, other.low), (-top, -side))
 
-    def times(self, other: "Span") -> "Span":
+    def times(self, other: "Interval") -> "Interval":
         if self.empty or other.empty:
             return NOTHING
         corners = [
@@ -58,27 +58,35 @@ class Span(NamedTuple):
             for x, s in self
             for y, t in other
         ]
-        return Span(min((x, 1 - met) for x, met in corners), max((x, met - 1) for x, met in corners))
+        return Interval(min((x, 1 - met) for x, met in corners), max((x, met - 1) for x, met in corners))
 
-    def inverted(self) -> "Span":
+    def inverted(self) -> "Interval":
         def end(x: Fraction | float, side: int) -> End:
             return inf if x == 0 else 0 if x == inf else 1 / Fraction(x), -side
 
         if self.inside(NON_NEGATIVE):
-            return NOTHING if self.empty else Span(end(*self.high), end(*self.low))
+            return NOTHING if self.empty else Interval(end(*self.high), end(*self.low))
         if self.negated().inside(POSITIVE):
             return self.negated().inverted().negated()
         return ANYTHING if self.holds(0) else FINITE
 
 
-def only(x: Fraction | float) -> Span:
-    return Span((x, 0), (x, 0))
+def only(x: Fraction | float) -> Interval:
+    return Interval((x, 0), (x, 0))
 
 
-def from_(x: Fraction | int) -> Span:
+def from_(x: Fraction | int) -> Interval:
     """The finite numbers that are at least x."""
-    return Span((x, 0), (inf, -1))
+    return Interval((x, 0), (inf, -1))
 
 
-NOTHING, ANYTHING, FINITE = Span((inf, 0), (-inf, 0)), Span((-inf, 0), (inf, 0)), Span((-inf, 1), (inf, -1))
-NON_NEGATIVE, POSITIVE, UNIT = Span((0, 0), (inf, 0)), Span((0, 1), (inf, 0)), Span((0, 0), (1, 0))
+NOTHING, ANYTHING, FINITE = (
+    Interval((inf, 0), (-inf, 0)),
+    Interval((-inf, 0), (inf, 0)),
+    Interval((-inf, 1), (inf, -1)),
+)
+NON_NEGATIVE, POSITIVE, UNIT = (
+    Interval((0, 0), (inf, 0)),
+    Interval((0, 1), (inf, 0)),
+    Interval((0, 0), (1, 0)),
+)

@@ -1,0 +1,268 @@
+"""Library functions in terms of simpler ones. The reader reads these in their place, like any other code.
+
+Each covers the arguments that it names. A failed `assert` only means that the real function may raise.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from axiomatics.all_n.reader.library.table import stands_for
+
+
+def not_followed(option: Any) -> Any:
+    """The reader refuses any call of this."""
+    raise NotImplementedError(option)
+
+
+@stands_for("numpy.zeros")
+def zeros(shape: Any, dtype: Any = float) -> Any:
+    return np.full(shape, 0, dtype)
+
+
+@stands_for("numpy.ones")
+def ones(shape: Any, dtype: Any = float) -> Any:
+    return np.full(shape, 1, dtype)
+
+
+@stands_for("numpy.eye", "numpy.identity")
+def eye(n: Any, /, *, dtype: Any = float) -> Any:
+    assert n >= 0
+    return (np.arange(n)[:, None] == np.arange(n)).astype(dtype)
+
+
+def _above(rows: Any, columns: Any, k: Any) -> Any:
+    return np.arange(rows)[:, None] + k <= np.arange(columns)
+
+
+def _below(rows: Any, columns: Any, k: Any) -> Any:
+    return np.arange(columns) + -k <= np.arange(rows)[:, None]
+
+
+@stands_for("numpy.triu_indices")
+def triu_indices(n: Any, k: Any = 0) -> Any:
+    return np.nonzero(_above(n, n, k))
+
+
+@stands_for("numpy.tril_indices")
+def tril_indices(n: Any, k: Any = 0) -> Any:
+    return np.nonzero(_below(n, n, k))
+
+
+@stands_for("numpy.triu_indices_from")
+def triu_indices_from(arr: Any, k: Any = 0) -> Any:
+    rows, columns = arr.shape
+    return np.nonzero(_above(rows, columns, k))
+
+
+@stands_for("numpy.tril_indices_from")
+def tril_indices_from(arr: Any, k: Any = 0) -> Any:
+    rows, columns = arr.shape
+    return np.nonzero(_below(rows, columns, k))
+
+
+@stands_for("numpy.triu")
+def triu(m: Any, k: Any = 0) -> Any:
+    rows, columns = np.asarray(m).shape
+    return np.where(_above(rows, columns, k), m, np.zeros_like(m))
+
+
+@stands_for("numpy.tril")
+def tril(m: Any, k: Any = 0) -> Any:
+    rows, columns = np.asarray(m).shape
+    return np.where(_below(rows, columns, k), m, np.zeros_like(m))
+
+
+def upper_triangle(square: Any) -> Any:
+    rows, columns = square.shape
+    assert rows == columns
+    return square[np.triu_indices(rows, 1)]
+
+
+@stands_for("numpy.trace")
+def trace(a: Any, /) -> Any:
+    rows, columns = np.asarray(a).shape
+    return np.sum(np.asarray(a)[np.arange(min(rows, columns)), np.arange(min(rows, columns))])
+
+
+@stands_for("numpy.flatnonzero")
+def flatnonzero(a: Any, /) -> Any:
+    return np.nonzero(np.ravel(a))[0]
+
+
+@stands_for("numpy.delete")
+def delete(arr: Any, obj: Any) -> Any:
+    (size,) = np.asarray(arr).shape
+    assert -size <= obj < size
+    return np.asarray(arr)[np.arange(size) != (obj + size if obj < 0 else range(size)[obj])]
+
+
+@stands_for("numpy.append")
+def append(arr: Any, values: Any) -> Any:
+    return np.concatenate((np.ravel(arr), np.ravel([values])))
+
+
+@stands_for("numpy.isin")
+def isin(element: Any, test_elements: Any) -> Any:
+    return np.any(np.asarray(element)[..., None] == np.ravel(test_elements), axis=-1)
+
+
+@stands_for("numpy.bincount")
+def bincount(x: Any, /, weights: Any = None, minlength: Any = 0) -> Any:
+    x = np.asarray(x)
+    (size,) = x.shape
+    assert np.min(x) >= 0
+    if not size:
+        return np.zeros(minlength, int)
+    bins = range(np.max(x) + 1 if minlength == 0 else max(np.max(x) + 1, minlength))
+    if weights is None:
+        return np.array([np.count_nonzero(x == c) for c in bins])
+    return np.array([np.asarray(weights, float)[x == c].sum() for c in bins])
+
+
+@stands_for("numpy.outer")
+def outer(a: Any, b: Any) -> Any:
+    return np.ravel(a)[:, None] * np.ravel(b)
+
+
+@stands_for("numpy.cumsum")
+def cumsum(a: Any, /) -> Any:
+    values = np.ravel(a)
+    return np.array([values[: end + 1].sum() for end in range(len(values))])
+
+
+@stands_for("numpy.clip")
+def clip(a: Any, a_min: Any, a_max: Any) -> Any:
+    raised = a * 1 if a_min is None else np.maximum(a, a_min)
+    return raised if a_max is None else np.minimum(raised, a_max)
+
+
+@stands_for("numpy.sign")
+def sign(x: Any, /) -> Any:
+    return np.where(x > 0, 1, np.where(x < 0, -1, x))
+
+
+@stands_for("numpy.nan_to_num")
+def nan_to_num(x: Any, /, *, nan: Any = 0.0) -> Any:
+    largest = 1.7976931348623157e308
+    return np.where(np.isnan(x), nan, np.where(np.isinf(x), np.where(x > 0, largest, -largest), x))
+
+
+@stands_for("numpy.isclose")
+def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8) -> Any:
+    return (np.less_equal(np.abs(a - b), atol + rtol * np.abs(b)) & np.isfinite(b)) | np.equal(a, b)
+
+
+@stands_for("numpy.ptp")
+def ptp(a: Any, axis: Any = None) -> Any:
+    return np.max(a, axis) - np.min(a, axis)
+
+
+@stands_for("numpy.average")
+def average(a: Any, *, weights: Any = None) -> Any:
+    if weights is None:
+        return np.mean(a)
+    a, weights = np.asarray(a, float), np.asarray(weights, float)
+    assert a.shape == weights.shape
+    return np.sum(a * weights) / np.sum(weights)
+
+
+@stands_for("numpy.var")
+def var(a: Any, axis: Any = None, *, ddof: Any = 0) -> Any:
+    a = np.asarray(a, float)
+    squares = (a - np.mean(a, axis, keepdims=True)) ** 2
+    if ddof == 0:
+        return np.mean(squares, axis)
+    return np.divide(np.sum(squares, axis), max((a.size if axis is None else a.shape[axis]) - ddof, 0))
+
+
+@stands_for("numpy.std")
+def std(a: Any, axis: Any = None, *, ddof: Any = 0) -> Any:
+    return np.sqrt(var(a, axis, ddof=ddof))
+
+
+def _correlation(x: Any, y: Any) -> Any:
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    (size,), (other,) = x.shape, y.shape
+    assert size == other
+    x, y = x - x.mean(), y - y.mean()
+    return np.divide(np.sum(x * y), np.sqrt(np.sum(x**2) * np.sum(y**2)))
+
+
+@stands_for("numpy.corrcoef")
+def corrcoef(x: Any, y: Any) -> Any:
+    between = _correlation(x, y)
+    return np.array([[_correlation(x, x), between], [between, _correlation(y, y)]])
+
+
+@stands_for("scipy.stats.pearsonr", "scipy.stats.pointbiserialr")
+def pearsonr(x: Any, y: Any) -> Any:
+    assert len(x) >= 2
+    return _correlation(x, y), not_followed
+
+
+@stands_for("numpy.linalg.norm")
+def norm(x: Any, *, axis: Any = None, keepdims: Any = False) -> Any:
+    return np.sqrt(np.sum(np.asarray(x, float) ** 2, axis, keepdims=keepdims))
+
+
+@stands_for("scipy.spatial.distance.euclidean", "math.dist")
+def euclidean(u: Any, v: Any, /) -> Any:
+    (size,), (other,) = np.asarray(u).shape, np.asarray(v).shape
+    assert size == other
+    return norm(np.asarray(u, float) - np.asarray(v, float))
+
+
+@stands_for("scipy.spatial.distance.cdist")
+def cdist(XA: Any, XB: Any, metric: Any = "euclidean") -> Any:
+    XA, XB = np.asarray(XA, float), np.asarray(XB, float)
+    (_, width), (_, other) = XA.shape, XB.shape
+    assert width == other
+    gaps = XA[:, None, :] - XB[None, :, :]
+    if metric == "cityblock":
+        return np.abs(gaps).sum(axis=2)
+    if metric == "sqeuclidean":
+        return (gaps**2).sum(axis=2)
+    return np.sqrt((gaps**2).sum(axis=2)) if metric == "euclidean" else not_followed(metric)
+
+
+@stands_for(
+    "sklearn.metrics.pairwise.pairwise_distances",
+    "sklearn.metrics.pairwise.euclidean_distances",
+    "scipy.spatial.distance_matrix",
+)
+def pairwise_distances(X: Any, Y: Any = None, *, metric: Any = "euclidean") -> Any:
+    distances = cdist(X, X if Y is None else Y, metric)
+    assert distances.size > 0 and np.all(np.isfinite(distances))
+    return distances
+
+
+@stands_for("statistics.mean", "statistics.fmean")
+def mean(data: Any, /) -> Any:
+    values = list(data)
+    return sum(values) / len(values)
+
+
+@stands_for("statistics.median")
+def median(data: Any, /) -> Any:
+    values = list(data)
+    assert values
+    if any(math.isnan(x) for x in values):
+        return (sorted(values)[len(values) // 2] + sorted(values)[(len(values) - 1) // 2]) / 2
+    return np.median(values)
+
+
+@stands_for("math.fsum")
+def fsum(values: Any, /) -> Any:
+    return float(sum(values))
+
+
+@stands_for("math.ceil")
+def ceil(x: Any, /) -> Any:
+    return -math.floor(-x)
+
+
+@stands_for("math.pow")
+def power(x: Any, y: Any, /) -> Any:
+    return float(x) ** y
