@@ -6,14 +6,15 @@ from axiomatics.axioms import DISTANCE, conforms, forall, implies, refines, toge
 from axiomatics.axioms.functions import scale_invariance
 from axiomatics.logic import cases, f, ratio, theorem
 
+NONE_NESTED = forall(DISTANCE, DISTANCE, lambda d0, d1: implies(refines(f(d0), f(d1)), f(d0) == f(d1)))
 
-@theorem(metrics=True, figure="impossibility")
+
+@theorem(goal=NONE_NESTED, metrics=True, figure="impossibility")
 def antichain_range(proof):
     """If f is scale-invariant and consistent, no output of f properly refines another."""
     has_pairs = forcing(proof)
     invariant = proof.assume(scale_invariance)
-    goal = forall(DISTANCE, DISTANCE, lambda d0, d1: implies(refines(f(d0), f(d1)), f(d0) == f(d1)))
-    d0, d1 = proof.fix(goal, "d0", "d1")
+    d0, d1 = proof.fix(proof.goal, "d0", "d1")
     fine, coarse = f(d0), f(d1)
     nested = proof.suppose(refines(fine, coarse))
     a0, b0, pair0 = proof.obtain(proof.instance(has_pairs, d0), "a0", "b0")
@@ -34,7 +35,7 @@ def antichain_range(proof):
     gives_coarse = proof.have(f(d) == coarse, proof.instance(pair1, d), fits_coarse)
     gives_fine = proof.have(f(alpha * d) == fine, proof.instance(pair0, alpha * d), fits_fine)
     equal = proof.have(fine == coarse, gives_coarse, gives_fine, proof.instance(invariant, d, alpha))
-    return proof.conclude(goal, equal)
+    return proof.conclude(proof.goal, equal)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from axiomatics.axioms.measures import (
 from axiomatics.catalog import max_over_subsets, mean_over_subsets, min_over_subsets, normalized
 from axiomatics.catalog.measures import dunn, normalized_k_means_loss
 from axiomatics.catalog.terms import across, within
-from axiomatics.logic import FALSE, satisfies, theorem
+from axiomatics.logic import FALSE, all_of, satisfies, theorem
 
 COMBINATORS = (min_over_subsets, max_over_subsets, mean_over_subsets)
 
@@ -43,43 +43,53 @@ def inconsistent(proof, candidate, partition, d, e):
     return proof.have(~satisfies(candidate, consistency), before, after, witness=(d, partition, e))
 
 
-@theorem(n=range(4, 6))
+KEPT = scale_invariance, isomorphism_invariance, consistency
+OF_DUNN = [over_pairs(dunn) for over_pairs in COMBINATORS]
+
+
+@theorem(goal=all_of(satisfies(derived, *KEPT) for derived in OF_DUNN), n=range(4, 6))
 def subsets_keep(proof):
     """The least, greatest and mean of Dunn's index over pairs of clusters keep three of its axioms."""
-    kept = (scale_invariance, isomorphism_invariance, consistency)
-    return proof.collect(*(proof.holds(over_pairs(dunn), *kept) for over_pairs in COMBINATORS))
+    return proof.collect(*(proof.holds(derived, *KEPT) for derived in OF_DUNN))
 
 
-@theorem(n=4)
+OF_SIZE_AND_DUNN = [over_pairs(size_and_dunn) for over_pairs in COMBINATORS]
+NONE_RICH = all_of(~satisfies(derived, richness) for derived in OF_SIZE_AND_DUNN)
+
+
+@theorem(goal=satisfies(size_and_dunn, strict_richness) & NONE_RICH, n=4)
 def subsets_lose_richness(proof):
     """All three combinators can lose richness, even of a strictly rich measure."""
     return proof.collect(
         proof.holds(size_and_dunn, strict_richness),
-        *(proof.fails(over_pairs(size_and_dunn), richness) for over_pairs in COMBINATORS),
+        *(proof.fails(derived, richness) for derived in OF_SIZE_AND_DUNN),
     )
 
 
-@theorem(n=range(3, 6))
+MIN_SUM, SUM_AND_SQUARES, K_MEDOIDS = map(normalized, (min_sum, sum_and_squares, k_medoids))
+
+
+@theorem(goal=satisfies(MIN_SUM, scale_invariance, consistency), n=range(3, 6))
 def normalized_min_sum(proof):
     """The sum of within distances, over that of the single cluster, is scale-invariant and consistent."""
-    return proof.holds(normalized(min_sum), scale_invariance, consistency)
+    return proof.holds(MIN_SUM, scale_invariance, consistency)
 
 
-@theorem(n=3)
+@theorem(goal=~satisfies(SUM_AND_SQUARES, scale_invariance), n=3)
 def normalizing_needs_homogeneity(proof):
     """Normalising a loss that is not homogeneous does not make it scale-invariant."""
-    candidate, d = normalized(sum_and_squares), (1, 2, 3)
+    candidate, d = SUM_AND_SQUARES, (1, 2, 3)
     small, large = proof.replay(candidate, d, "0,1|2"), proof.replay(candidate, (2, 4, 6), "0,1|2")
-    return proof.have(~satisfies(candidate, scale_invariance), small, large, witness=(d, "0,1|2", 2))
+    return proof.have(proof.goal, small, large, witness=(d, "0,1|2", 2))
 
 
-@theorem(n=4)
+@theorem(goal=~satisfies(K_MEDOIDS, consistency), n=4)
 def normalized_k_medoids_is_not_consistent(proof):
     """The normalised k-medoids loss is not consistent."""
-    return inconsistent(proof, normalized(k_medoids), "0,1,2|3", (2, 1, 1, 1, 1, 2), (1, 1, 1, 1, 1, 2))
+    return inconsistent(proof, K_MEDOIDS, "0,1,2|3", (2, 1, 1, 1, 1, 2), (1, 1, 1, 1, 1, 2))
 
 
-@theorem(n=5)
+@theorem(goal=~satisfies(normalized_k_means_loss, consistency), n=5)
 def normalized_k_means_is_not_consistent(proof):
     """Nor is the normalised k-means loss."""
     d, e = (14, 1, 2, 3, 4, 5, 6, 8, 9, 10), (14, 1, 2, 3, 4, 5, 6, 7, 9, 10)
@@ -103,14 +113,14 @@ def never_best(proof, preference, p, rival, nested):
     return proof.have(FALSE, proof.instance(best, q), better, nested)
 
 
-@theorem(least=4)
+@theorem(goal=FALSE, least=4)
 def refinement_preferring_is_not_rich(proof):
     """From n = 4, no measure is refinement-preferring and rich."""
     fine, coarse, nested = nested_pair(proof)
     return never_best(proof, refinement_preferring, coarse, fine, nested)
 
 
-@theorem(least=4)
+@theorem(goal=FALSE, least=4)
 def coarsening_preferring_is_not_rich(proof):
     """From n = 4, no measure is coarsening-preferring and rich."""
     fine, coarse, nested = nested_pair(proof)

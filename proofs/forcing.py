@@ -15,12 +15,11 @@ def has_forcing_pair(p):
     return exists(POSITIVE, POSITIVE, lambda a, b: (a < b) & forces(a, b, p))
 
 
-@theorem(metrics=True, figure="forcing")
+@theorem(goal=forall(DISTANCE, lambda d: has_forcing_pair(f(d))), metrics=True, figure="forcing")
 def forcing(proof):
     """If f is consistent, then for every d there are 0 < a < b that force f(d)."""
     consistent = proof.assume(consistency)
-    goal = forall(DISTANCE, lambda d: has_forcing_pair(f(d)))
-    (d,) = proof.fix(goal, "d")
+    (d,) = proof.fix(proof.goal, "d")
     a, b, bounded = proof.bounds(d, "a", "b")
 
     forced = forces(a, b, f(d))
@@ -30,7 +29,7 @@ def forcing(proof):
     kept = proof.have(f(e) == f(d), proof.instance(consistent, d, e), moved)
 
     pair = proof.have(has_forcing_pair(f(d)), proof.conclude(forced, kept), bounded, witness=(a, b))
-    return proof.conclude(goal, pair)
+    return proof.conclude(proof.goal, pair)
 
 
 if __name__ == "__main__":

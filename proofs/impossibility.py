@@ -6,7 +6,7 @@ from axiomatics.axioms.functions import richness
 from axiomatics.logic import FALSE, f, theorem
 
 
-@theorem(metrics=True, figure="impossibility")
+@theorem(goal=FALSE, metrics=True, figure="impossibility")
 def impossibility(proof):
     """No clustering function on n ≥ 2 points is scale-invariant, rich and consistent."""
     antichain = antichain_range(proof)

@@ -12,24 +12,24 @@ from axiomatics.axioms.measures import (
     strict_richness,
 )
 from axiomatics.catalog import measures
-from axiomatics.logic import theorem
+from axiomatics.logic import satisfies, theorem
 
 FOUR = (scale_invariance, consistency, richness, isomorphism_invariance)
 
 
-@theorem(n=range(3, 6))
+@theorem(goal=satisfies(measures.relative_margin_own, *FOUR, strict_richness), n=range(3, 6))
 def relative_margin_own(proof):
     """Relative margin, measured from each point's own centre, satisfies the four and is strictly rich."""
     return proof.holds(measures.relative_margin_own, *FOUR, strict_richness)
 
 
-@theorem(n=range(3, 6))
+@theorem(goal=satisfies(measures.weakest_link, *FOUR, strict_richness), n=range(3, 6))
 def weakest_link(proof):
     """So does weakest link."""
     return proof.holds(measures.weakest_link, *FOUR, strict_richness)
 
 
-@theorem(n=range(3, 6))
+@theorem(goal=satisfies(measures.dunn, *FOUR, strict_richness), n=range(3, 6))
 def dunn(proof):
     """So does Dunn's index."""
     return proof.holds(measures.dunn, *FOUR, strict_richness)

@@ -5,7 +5,7 @@ from axiomatics.axioms.functions import refinement_consistency, richness, scale_
 from axiomatics.logic import FALSE, f, ratio, theorem
 
 
-@theorem(metrics=True)
+@theorem(goal=FALSE, metrics=True)
 def refinement_impossibility(proof):
     """No clustering function on n ≥ 2 points is scale-invariant, rich and refinement-consistent."""
     invariant, rich = proof.assume(scale_invariance), proof.assume(richness)

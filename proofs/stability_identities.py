@@ -6,7 +6,7 @@ Q splits S of the W pairs that are together, and joins V of the U that are apart
 """
 
 from axiomatics.axioms import POSITIVE, REAL, forall
-from axiomatics.logic import ratio, theorem
+from axiomatics.logic import ratio, theorem, where_defined
 
 
 def loevinger(violations, expected):
@@ -37,49 +37,55 @@ def for_all_counts(claim):
     return forall(*[REAL] * claim.__code__.co_argcount, claim)
 
 
-@theorem()
+def from_two_sets(a, a1, a2, x1, x2, π):
+    parts = (a1, isolation(x1, a * a1, π)), (a2, isolation(x2, a * a2, π))
+    return isolation(x1 + x2, a * (a1 + a2), π) == mean(*parts)
+
+
+FROM_TWO_SETS = forall(POSITIVE, POSITIVE, POSITIVE, REAL, REAL, POSITIVE, from_two_sets)
+
+
+@theorem(goal=where_defined(FROM_TWO_SETS))
 def isolation_of_a_cluster(proof):
     """The isolation of C is the mean of its isolations from two sets of other clusters, weighted by size.
 
     Taking one cluster at a time gives the mean over any number. The same goes for the next two theorems.
     """
-
-    def identity(a, a1, a2, x1, x2, π):
-        parts = (a1, isolation(x1, a * a1, π)), (a2, isolation(x2, a * a2, π))
-        return isolation(x1 + x2, a * (a1 + a2), π) == mean(*parts)
-
-    return proof.algebra(forall(POSITIVE, POSITIVE, POSITIVE, REAL, REAL, POSITIVE, identity))
+    return proof.algebra(FROM_TWO_SETS)
 
 
-@theorem()
+@for_all_counts
+def isolations_average(x1, u1, x2, u2, π):
+    V, U = (x1 + x2) / 2, (u1 + u2) / 2  # A pair that is apart is counted from both its ends.
+    return isolation(V, U, π) == mean((u1, isolation(x1, u1, π)), (u2, isolation(x2, u2, π)))
+
+
+@theorem(goal=where_defined(isolations_average))
 def isolation_of_the_partition(proof):
     """The isolation of P is the mean of the isolations of two sets of its clusters, weighted by u."""
-
-    def identity(x1, u1, x2, u2, π):
-        V, U = (x1 + x2) / 2, (u1 + u2) / 2  # A pair that is apart is counted from both its ends.
-        return isolation(V, U, π) == mean((u1, isolation(x1, u1, π)), (u2, isolation(x2, u2, π)))
-
-    return proof.algebra(for_all_counts(identity))
+    return proof.algebra(isolations_average)
 
 
-@theorem()
+@for_all_counts
+def cohesions_average(s1, w1, s2, w2, π):
+    return cohesion(s1 + s2, w1 + w2, π) == mean((w1, cohesion(s1, w1, π)), (w2, cohesion(s2, w2, π)))
+
+
+@theorem(goal=where_defined(cohesions_average))
 def cohesion_of_the_partition(proof):
     """The cohesion of P is the mean of the cohesions of two sets of its clusters, weighted by w."""
-
-    def identity(s1, w1, s2, w2, π):
-        return cohesion(s1 + s2, w1 + w2, π) == mean((w1, cohesion(s1, w1, π)), (w2, cohesion(s2, w2, π)))
-
-    return proof.algebra(for_all_counts(identity))
+    return proof.algebra(cohesions_average)
 
 
-@theorem()
+@for_all_counts
+def both_average(s, w, x, u, π):
+    return stability(s, w, x, u, π) == mean((w * (1 - π), cohesion(s, w, π)), (u * π, isolation(x, u, π)))
+
+
+@theorem(goal=where_defined(both_average))
 def stability_is_a_mean(proof):
     """For a cluster or for P, stability is the mean of cohesion and isolation weighted by w(1 − π) and uπ."""
-
-    def identity(s, w, x, u, π):
-        return stability(s, w, x, u, π) == mean((w * (1 - π), cohesion(s, w, π)), (u * π, isolation(x, u, π)))
-
-    return proof.algebra(for_all_counts(identity))
+    return proof.algebra(both_average)
 
 
 def counts(T, W, M, J):
@@ -87,34 +93,36 @@ def counts(T, W, M, J):
     return W - J, W, M - J, T - W, ratio(M, T)
 
 
-@theorem()
+@for_all_counts
+def cells_add_up(b, t):
+    return pairs(b + t) == pairs(b) + pairs(t) + b * t
+
+
+@for_all_counts
+def is_adjusted_rand(T, W, M, J):
+    by_chance = ratio(W * M, T)
+    return stability(*counts(T, W, M, J)) == ratio(J - by_chance, (W + M) / 2 - by_chance)
+
+
+@theorem(goal=cells_add_up & where_defined(is_adjusted_rand))
 def adjusted_rand_index(proof):
     """The stability of P is the adjusted Rand index of P and Q, as defined by Hubert and Arabie (1985)."""
-
-    def joined(b, t):
-        return pairs(b + t) == pairs(b) + pairs(t) + b * t
-
-    def identity(T, W, M, J):
-        by_chance = ratio(W * M, T)
-        return stability(*counts(T, W, M, J)) == ratio(J - by_chance, (W + M) / 2 - by_chance)
-
     return proof.collect(
-        proof.algebra(for_all_counts(joined), why="adding the cells of a column one by one gives V = M − J"),
-        proof.algebra(for_all_counts(identity)),
+        proof.algebra(cells_add_up, why="adding the cells of a column one by one gives V = M − J"),
+        proof.algebra(is_adjusted_rand),
     )
 
 
-@theorem()
+@for_all_counts
+def is_harmonic(T, W, M, J):
+    S, W, V, U, π = counts(T, W, M, J)
+    return stability(S, W, V, U, π) == ratio(2, ratio(1, cohesion(S, W, π)) + ratio(1, isolation(V, U, π)))
+
+
+@theorem(goal=where_defined(is_harmonic))
 def harmonic_mean(proof):
     """The stability of P is also the harmonic mean of its cohesion and its isolation."""
-
-    def identity(T, W, M, J):
-        S, W, V, U, π = counts(T, W, M, J)
-        return stability(S, W, V, U, π) == ratio(
-            2, ratio(1, cohesion(S, W, π)) + ratio(1, isolation(V, U, π))
-        )
-
-    return proof.algebra(for_all_counts(identity))
+    return proof.algebra(is_harmonic)
 
 
 if __name__ == "__main__":

@@ -3,19 +3,32 @@
 import json
 import subprocess
 import sys
+from importlib import import_module
 
 import cvc5
 import pytest
 import z3
+from axiomatics.proofs import characterization, stopping_conditions
 
-from axiomatics import InputError, Verdict
-from axiomatics.logic import prove
+from axiomatics import InputError, Verdict, clustering
+from axiomatics.catalog.functions import single_linkage
+from axiomatics.logic import Proof, StepFailed, prove
 from axiomatics.logic.scripts import shipped
 
 FOR_ALL_N = ["forcing", "antichain-range", "impossibility", "refinement-impossibility"]
-WITHOUT_CHECK = [*FOR_ALL_N, "scaling", "characterization", "stability-identities"]
-WITH_CHECK = sorted(set(shipped()) - set(WITHOUT_CHECK))
-FROM_FOUR = ["controls", "derived-measures"]
+SYMBOLIC = ["scaling", "stability-identities", "richness-lemma"]
+#: Scripts that prove theorems of a specification, and those of their theorems that need three points.
+SPECIFIED = {
+    "linkage": [],
+    "kruskal": [],
+    "characterization": [],
+    "stopping-conditions": ["scale-rule-is-rich", "scale-rule-is-not-consistent"],
+    "near-richness": ["not-consistent"],
+    "weak-consistency": ["rich", "all-three-together"],
+    "dunn-index": [],
+}
+OTHERS = sorted(set(shipped()) - {*FOR_ALL_N, *SYMBOLIC, *SPECIFIED})
+slow = pytest.mark.slow
 
 
 def runs(result):
@@ -32,21 +45,60 @@ def script(tmp_path, body, name="mine.py"):
     return tmp_path / name
 
 
-@pytest.mark.parametrize("solver", [pytest.param("z3", marks=pytest.mark.slow), "cvc5"])
-@pytest.mark.parametrize("name", WITHOUT_CHECK)
+def theorems_of(name):
+    return import_module(f"axiomatics.proofs.{shipped()[name].stem}").__theorems__
+
+
+@pytest.mark.parametrize("solver", [pytest.param("z3", marks=slow), "cvc5"])
+@pytest.mark.parametrize("name", [*FOR_ALL_N, *SYMBOLIC])
 def test_both_solvers_prove(name, solver):
     (result,) = prove(name, solver=solver)
-    assert result.verdict is Verdict.PROVED, failures(result)
-    assert (result.scope == "all n") == (name != "characterization")
+    assert (result.verdict, result.scope, result.warnings) == (Verdict.PROVED, "all n", []), failures(result)
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(x, marks=[pytest.mark.slow] * (x in FROM_FOUR)) for x in WITH_CHECK]
+    "name", [pytest.param(x, marks=[slow] * (x not in ("linkage", "characterization"))) for x in SPECIFIED]
 )
+def test_the_specifications_are_proved_for_every_n_and_the_code_at_small_n(name):
+    (result,) = prove(name)
+    assert (result.verdict, result.warnings) == (Verdict.PROVED, []), failures(result)
+    for found in result.theorems:
+        by_check = any(assumption.startswith("check: ") for assumption in found.assumes)
+        if found.name.endswith(("in-the-catalogue", "both-are-relaxed")):
+            assert by_check and 4 in found.scope
+        elif found.name != "not-on-two-points":
+            assert not by_check and found.scope == ("all n ≥ 3" if found.name in SPECIFIED[name] else "all n")
+
+
+@slow
+@pytest.mark.parametrize("name", ["stopping-conditions", "near-richness", "weak-consistency", "dunn-index"])
+def test_cvc5_proves_them_too_from_finiteness_and_the_number_of_points_alone(name):
+    proof = Proof(solver="cvc5")
+    for argument in (x for x in theorems_of(name) if x.n is None):
+        labels = {assumption.label for assumption in proof.lemma(argument).assumes}
+        assert labels <= {"the set of points is finite", "n ≥ 2", "n ≥ 3"}
+
+
+def test_the_function_for_an_antichain_is_shown_to_exist_and_not_assumed():
+    proved = characterization.every_antichain_is_a_range(Proof(solver="cvc5"))
+    assert str(proved.formula).startswith("∃ f ∈ functions: scale-invariance(f) ∧ consistency(f) ∧ (∀ p")
+    assert {assumption.label for assumption in proved.assumes} == {
+        "A has a member",
+        "no member of A refines another",
+        "the set of points is finite",
+    }
+
+
+@pytest.mark.parametrize("name", [pytest.param(x, marks=[slow] * (x != "measure-axioms")) for x in OTHERS])
 def test_the_scripts_that_rest_on_check(name):
-    (result,) = prove(name, n=4 if name in FROM_FOUR else 3)
-    assert result.verdict is Verdict.PROVED, failures(result)
+    (result,) = prove(name, n=4 if name in ("controls", "derived-measures") else 3)
+    assert (result.verdict, result.warnings) == (Verdict.PROVED, []), failures(result)
     assert any(assumption.startswith("check: ") for assumption in result.assumes)
+
+
+def test_every_shipped_theorem_states_its_goal():
+    arguments = [argument for name in shipped() for argument in theorems_of(name)]
+    assert len(arguments) > 100 and all(argument.goal is not None for argument in arguments)
 
 
 def test_the_impossibility_theorem_lists_exactly_what_it_assumes(cli):
@@ -77,7 +129,7 @@ def test_large_steps_go_row_by_row_and_still_notice_a_mistake(tmp_path):
     assert (whole.verdict, broken.verdict) == (Verdict.PROVED, Verdict.REFUTED)
 
 
-#: A script, the n to run it at, a piece of it, and a wrong piece to put there.
+#: A script and one of its theorems, the n to run it at, a piece of the script, and a wrong piece for it.
 BREAKS = [
     ("forcing", None, "(a < b) & forces", "(a > b) & forces"),
     ("forcing", None, "fits, bounded, why", "fits, why"),
@@ -91,36 +143,57 @@ BREAKS = [
     ("refinement-impossibility", None, "[i, j] >= b", "[i, j] <= b"),
     ("refinement-impossibility", None, "ratio(b, c)", "ratio(c, b)"),
     ("refinement-impossibility", None, "        apart,\n", ""),
-    ("scaling", None, "* ε < a0", "* ε > a0"),
-    ("scaling", None, "(a0 < b0) & ", ""),
-    ("scaling", None, "== α * pair_sum", "== 2 * α * pair_sum"),
-    ("characterization", 3, "saving(p, i, j) >= saving", "saving(p, i, j) <= saving"),
-    ("characterization", 3, "tied, untied(proof, p, q)", "tied"),
-    ("characterization", 3, "proof.n**2", "2"),
-    ("stability-identities", None, "w * (1 - π) + u * π", "w * π + u * π"),
-    ("stopping-conditions", 3, "rule = single_linkage\n", "rule = single_linkage_scale\n"),
-    ("near-richness", 3, "scale_invariance, near_richness,", "scale_invariance, richness,"),
-    ("weak-consistency", 2, "ratio(e[pair], d[pair])", "ratio(d[pair], e[pair])"),
-    ("weak-consistency", 2, "multiple, joins, splits", "joins, splits"),
-    ("measure-axioms", 3, "measures.relative_margin_own", "measures.relative_margin"),
-    ("controls", 3, "any_two(proof, consistency)", "any_two(proof, functions.richness)"),
-    ("derived-measures", 2, "(1, 1, 1, 1, 1, 2))", "(2, 1, 1, 1, 1, 2))"),
-    ("pitfalls", 2, "(3, 1, 2), (3, 4, 2)", "(3, 4, 2), (3, 1, 2)"),
+    ("scaling:epsilon_and_alpha", None, "* ε < a0", "* ε > a0"),
+    ("scaling:epsilon_and_alpha", None, "(a0 < b0) & ", ""),
+    ("scaling:homogeneity", None, "== α * pair_sum", "== 2 * α * pair_sum"),
+    ("characterization:consistent", None, "pair_sum(e, p) >= pair_sum", "pair_sum(e, p) <= pair_sum"),
+    ("characterization:consistent", None, "tied, untied(proof, p, q)", "tied"),
+    ("characterization:range_is_the_antichain", None, "otherwise=pairs + 1", "otherwise=2"),
+    ("characterization:sum_of_pairs_exists", None, "pair_sum(d, p), rank]", "pair_sum(d, p)]"),
+    ("characterization:in_the_catalogue", 3, "(rank(p) <= rank(q))", "(rank(p) >= rank(q))"),
+    ("linkage:components_exist", None, "by=lambda p: -size(p)", "by=size"),
+    ("kruskal:next_stage", None, "d[u, v], rank]", "d[u, v]]"),
+    ("kruskal:transformed", None, " & (size(q) == size(p))", ""),
+    ("stopping-conditions:threshold_rule_is_rich", None, "otherwise=2 * r", "otherwise=r"),
+    ("stopping-conditions:scale_rule_is_not_consistent", None, "(α < 1) & scale", "(α <= 1) & scale"),
+    ("stopping-conditions:threshold_rule_in_the_catalogue", 3, "rule(f, 2)", "rule(f, 3)"),
+    ("stopping-conditions:scale_rule_in_the_catalogue", 3, "rule(f, 0.5)", "rule(f, 0.6)"),
+    ("near-richness:nearly_rich", None, "1), otherwise=3", "1), otherwise=2"),
+    ("near-richness:in_the_catalogue", 3, "2 * d[u, v]", "3 * d[u, v]"),
+    ("weak-consistency:in_the_catalogue", 3, "longest(d, u, v) | joins", "joins"),
+    ("weak-consistency:rich", None, "on_e, e_is, three", "on_e, e_is"),
+    ("weak-consistency:not_on_two_points", 2, "ratio(e[pair], d[pair])", "ratio(d[pair], e[pair])"),
+    ("weak-consistency:not_on_two_points", 2, "multiple, merges, splits", "merges, splits"),
+    ("richness-lemma", None, "non_trivial, d_is", "d_is"),
+    ("richness-lemma", None, "by=operator.ge", "by=operator.gt"),
+    ("dunn-index:strictly_rich", None, "have(a <= b", "have(a < b"),
+    ("dunn-index:in_the_catalogue", 3, "m(d, p) * b == a", "m(d, p) * a == b"),
+    ("stability-identities:harmonic_mean", None, "w * (1 - π) + u * π", "w * π + u * π"),
+    ("measure-axioms:relative_margin_own", 3, "measures.relative_margin_own", "measures.relative_margin"),
+    ("controls:impossibility", 3, "any_two(proof, consistency)", "any_two(proof, functions.richness)"),
+    ("derived-measures:normalized_k_medoids_is_not_consistent", 4, "(1, 1, 1, 1,", "(2, 1, 1, 1,"),
+    ("pitfalls:relative_margin_is_not_consistent", 3, "(3, 1, 2), (3, 4, 2)", "(3, 4, 2), (3, 1, 2)"),
 ]
 
 
-@pytest.mark.parametrize(("name", "n", "right", "wrong"), BREAKS, ids=[row[0] for row in BREAKS])
-def test_a_broken_script_fails_at_one_of_its_lines(tmp_path, name, n, right, wrong):
+@pytest.mark.parametrize(("reference", "n", "right", "wrong"), BREAKS, ids=[row[0] for row in BREAKS])
+def test_a_broken_script_fails_at_one_of_its_lines(tmp_path, reference, n, right, wrong):
+    name, colon, one = reference.partition(":")
     source = shipped()[name].read_text()
     assert right in source
-    source = source.replace(right, wrong)
-    if name in WITH_CHECK:  # The other theorems take long, and would show nothing.
-        parts = source.split("\n\n\n")
-        source = "\n\n\n".join(part for part in parts if wrong in part or not part.startswith("@theorem"))
-    (tmp_path / "broken.py").write_text(source)
-    (result,) = prove(tmp_path / "broken.py", n=n)
+    (tmp_path / "broken.py").write_text(source.replace(right, wrong))
+    (result,) = prove(f"{tmp_path / 'broken.py'}{colon}{one}", n=n)
     assert result.verdict is Verdict.REFUTED, failures(result)
     assert all(failure.place.split(":")[1].isdigit() for failure in failures(result))
+
+
+def test_the_k_rule_fixes_the_order_of_ties():
+    @clustering
+    def last_first(d, k=2):
+        return single_linkage(d[::-1, ::-1], k=k)[::-1]
+
+    with pytest.raises(StepFailed, match="refuted"):
+        Proof(3).holds(last_first, stopping_conditions.k_rule_at_every_k)
 
 
 def test_the_impossibility_proof_needs_two_points(tmp_path):

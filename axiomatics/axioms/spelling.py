@@ -4,8 +4,10 @@ Each bound variable is shown with its sort. A name that is already in use gets a
 is spelt out after "where".
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+import inspect
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, groupby
+from pathlib import Path
 from typing import Any, assert_never
 
 from axiomatics.axioms import language
@@ -31,8 +33,9 @@ _ATOM = 7
 
 _INFIX = {Op.IMPLIES: (" → ", 1), Op.OR: (" ∨ ", 2), Op.AND: (" ∧ ", 3), Op.EQ: (" = ", 4)}
 _INFIX |= {Op.LT: (" < ", 4), Op.LE: (" ≤ ", 4), Op.MEMBER: (" ∈ ", 4), Op.ADD: (" + ", 5)}
-_INFIX |= {Op.SUB: (" − ", 5), Op.MUL: ("·", 6), Op.SCALED: ("·", 6), Op.DIV: ("/", 6)}
+_INFIX |= {Op.SUB: (" − ", 5), Op.MUL: ("·", 6), Op.SCALED: ("·", 6), Op.DIV: (" / ", 6)}
 _RANGES = {Sort.REAL: "∈ ℝ", Sort.POSITIVE: "> 0", Sort.COUNT: "∈ 1..n"}
+_LETTERS = {Sort.FUNCTION: "f", Sort.MEASURE: "m"}
 _BRACKETS = {Sort.RENAMING: "⟨⟩", Sort.SUBSET: "{}"}
 
 _OWN: dict[Any, str] = {x: x.name for axioms in BUILT_IN.values() for x in axioms.values()}
@@ -54,7 +57,9 @@ def written(term: Term) -> str:
 class Notation:
     """Writes the formulas of one proof, so that a name means the same in all of them."""
 
-    def __init__(self) -> None:
+    def __init__(self, borrows_a_name: Callable[[Candidate], bool] = lambda candidate: False) -> None:
+        """Code that borrows the name of a catalogue entry is not printed under that name."""
+        self._borrows_a_name = borrows_a_name
         self._names: dict[Any, str] = {}
         self._patterns: dict[Hashable, tuple[tuple[Term, ...], Term] | None] = {}
 
@@ -62,7 +67,11 @@ class Notation:
         return self._text(term, {})
 
     def explained(self, term: Term) -> str:
-        text, meanings = self(term), self.meanings([term])
+        return self.glossed(self(term), term)
+
+    def glossed(self, text: str, term: Term) -> str:
+        """A text about the term, followed by the meanings of its names."""
+        meanings = self.meanings([term])
         return f"{text}, where {'; '.join(meanings)}" if meanings else text
 
     def name(self, thing: Any) -> str:
@@ -76,6 +85,7 @@ class Notation:
                 self._names[thing] = _unused(thing.value, taken)
             else:
                 wanted = title(thing) if isinstance(thing, Candidate) else thing.name
+                taken |= {wanted} if isinstance(thing, Candidate) and self._borrows_a_name(thing) else set()
                 self._names[thing] = _unused(wanted, taken | {"f", "m", "k"}, "-[]=, /.|;<>")
         return self._names[thing]
 
@@ -93,18 +103,21 @@ class Notation:
         return ", ".join(groups)
 
     def meanings(self, terms: Iterable[Term]) -> list[str]:
-        """One clause for each symbol, definition and axiom in these terms that is not built in."""
+        """One clause for each name in these terms that is not built in, or is not what it seems."""
         clauses: dict[str, None] = {}
         waiting = [part for term in terms for part in self._visible(term)]
         for part in waiting:
+            value = part.value
             if part.op is Op.APPLY:
-                clauses[
-                    f"{self.name(part.value)} is any {'property' if part.sort is Sort.TRUTH else 'function'}"
-                ] = None
-            elif part.op is Op.NAMED and part.value not in _OWN and (pattern := self._pattern(part)):
+                what = "property" if part.sort is Sort.TRUTH else "function"
+                clauses[f"{self.name(value)} is any {what}"] = None
+            elif isinstance(value, Candidate) and self.name(value) != title(value):
+                clauses[f"{self.name(value)} is the code {_place(value)}"] = None
+            elif part.op is Op.NAMED and value not in _OWN and (pattern := self._pattern(part)):
                 formals, body = pattern
                 bound = self._binding(formals, body, {})
-                head = self.name(part.value) + f"({', '.join(bound.values())})" * bool(bound)
+                shown = _LETTERS[part.args[1].sort] if isinstance(value, Axiom) else ", ".join(bound.values())
+                head = self.name(value) + f"({shown})" * bool(shown)
                 if (clause := f"{head} means {self._text(body, bound, 1)}") not in clauses:
                     clauses[clause] = None
                     waiting += self._visible(body)
@@ -167,8 +180,13 @@ class Notation:
         def text(part: Term, context: int = 0) -> str:
             return self._text(part, bound, context)
 
-        def called(name: str, shown: Sequence[Term] = args) -> Spelling:
-            return f"{name}({', '.join(map(text, shown))})" if shown else name, _ATOM
+        def called(name: str, shown: Sequence[Term] = args, spelt_out: bool = False) -> Spelling:
+            listed = ", ".join(map(operand if spelt_out else text, shown))
+            return f"{name}({listed})" if shown else name, _ATOM
+
+        def operand(part: Term, context: int = 0) -> str:
+            """Where a number could stand as well, a numbered point says that it is one."""
+            return "point " * (part.op is Op.LITERAL and part.sort is Sort.POINT) + text(part, context)
 
         match op:
             case Op.VAR:
@@ -182,10 +200,9 @@ class Notation:
             case Op.NAMED if not self._has_name(term):
                 return self._spelled(args[0], bound)
             case Op.NAMED:
-                of_f = (
-                    isinstance(term.value, Axiom) and args[1].sort is Sort.FUNCTION and args[1].value is None
-                )
-                return called(self.name(term.value), () if of_f else args[1:])
+                axiom = isinstance(term.value, Axiom) and term.value in _OWN
+                of_f = axiom and args[1].sort is Sort.FUNCTION and args[1].value is None
+                return called(self.name(term.value), () if of_f else args[1:], spelt_out=True)
             case Op.FORALL | Op.EXISTS | Op.SUM:
                 inner = self._binding(term.value, args[0], bound)
                 names = self.declared(term.value, inner)
@@ -194,7 +211,7 @@ class Notation:
                 sign = "∀" if op is Op.FORALL else "∃" if op is Op.EXISTS else "Σ"
                 return f"{sign} {names}: {self._text(args[0], inner)}", 0
             case Op.NOT if args[0].op is Op.EQ:
-                return " ≠ ".join(text(arg, 5) for arg in args[0].args), 4
+                return " ≠ ".join(operand(arg, 5) for arg in args[0].args), 4
             case Op.NOT:
                 return "¬" + text(args[0], _ATOM), _ATOM
             case Op.AND | Op.OR if len(args) < 2:
@@ -204,7 +221,8 @@ class Notation:
             case Op.AND if [arg.op for arg in args] == [Op.IMPLIES] * 2 and _mirrored(*args):
                 return " ↔ ".join(text(side, 2) for side in args[0].args), 1
             case Op.IMPLIES | Op.OR | Op.AND | Op.EQ | Op.LT | Op.LE | Op.MEMBER:
-                return _INFIX[op][0].join(text(arg, _INFIX[op][1] + 1) for arg in args), _INFIX[op][1]
+                sign, level = _INFIX[op]
+                return sign.join(operand(arg, level + 1) for arg in args), level
             case Op.ADD | Op.SUB | Op.MUL | Op.SCALED | Op.DIV:
                 sign, level = _INFIX[op]
                 return text(args[0], level + (level == 6)) + sign + text(args[1], level + 1), level
@@ -215,8 +233,7 @@ class Notation:
             case Op.PAIR_SUM:
                 return called("Φ" if term.value == 1 else f"Φ^{term.value}")
             case Op.APPLY:
-                shown = ("point " * (x.op is Op.LITERAL and x.sort is Sort.POINT) + text(x) for x in args)
-                return f"{self.name(term.value)}({', '.join(shown)})", _ATOM
+                return f"{self.name(term.value)}({', '.join(map(operand, args))})", _ATOM
             case Op.OF:
                 return called(_member(text(args[0]), term.value), args[1:])
             case Op.OUTPUT | Op.SCORE | Op.K | Op.MERIT | Op.DEFINED:
@@ -228,10 +245,15 @@ class Notation:
 
     def _literal(self, term: Term) -> str:
         if term.sort in SUBJECTS:
-            return self.name(term.value) if term.value else "f" if term.sort is Sort.FUNCTION else "m"
+            return self.name(term.value) if term.value else _LETTERS[term.sort]
         if term.sort in _BRACKETS:
             return ", ".join(map(str, term.value)).join(_BRACKETS[term.sort])
         return f"[{term.value}]" if term.sort is Sort.PARTITION else str(term.value)
+
+
+def _place(candidate: Candidate) -> str:
+    code = getattr(inspect.unwrap(candidate.function), "__code__", None)
+    return f"at {Path(code.co_filename).name}:{code.co_firstlineno}" if code else "that the script gives"
 
 
 def _member(subject: str, op: Op) -> str:

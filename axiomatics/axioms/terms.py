@@ -263,7 +263,7 @@ def structure(term: Term, bound: tuple[Term, ...] = ()) -> Hashable:
     if term.op is Op.VAR:
         depths = [depth for depth, variable in enumerate(bound) if variable is term]
         return ("bound", depths[-1]) if depths else ("free", id(term))
-    if term.op is Op.NAMED:
+    if term.op is Op.NAMED or (term.op in (Op.AND, Op.OR) and len(term.args) == 1):
         return structure(term.args[0], bound)
     if term.op in BINDERS:
         return term.op, tuple(v.sort for v in term.value), structure(term.args[0], bound + term.value)

@@ -29,22 +29,35 @@ def command(
     jobs: Jobs = None,
     figure: FigureFile = None,
     json: Json = False,
+    derivations: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each theorem's derivation as a JSON file.")
+    ] = None,
 ) -> Report:
     """Run proof scripts, and check every step."""
     from axiomatics.logic import prove
+    from axiomatics.logic.derivations import as_data
     from axiomatics.reports.terminal import progress
-    from axiomatics.reports.theorems import report, write_smtlib
+    from axiomatics.reports.theorems import report, write_derivations, write_smtlib
     from axiomatics.system.files import make_folder
 
     sizes = None if n is None else parse_range(n, "--n")
-    if smtlib is not None:
-        make_folder(smtlib)
+    for folder in filter(None, (smtlib, derivations)):
+        make_folder(folder)
+    exports = {"derivation": as_data} if derivations else {}
     with progress("proving") as update:
         results = prove(
-            *scripts or (), n=sizes, solver=solver.strip().lower(), timeout=timeout, jobs=jobs, update=update
+            *scripts or (),
+            n=sizes,
+            solver=solver.strip().lower(),
+            timeout=timeout,
+            jobs=jobs,
+            update=update,
+            exports=exports,
         )
     if smtlib is not None:
         write_smtlib(results, smtlib)
+    if derivations is not None:
+        write_derivations(results, derivations)
     return with_figure(report(results, steps=bool(scripts)), figure)
 
 

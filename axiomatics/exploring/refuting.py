@@ -14,7 +14,7 @@ from axiomatics.exploring.instances import Instances, Stage, TooManyInstances, s
 from axiomatics.exploring.narration import narrate
 from axiomatics.exploring.question import Question, defined_somewhere
 from axiomatics.kernel.rules import StepFailed
-from axiomatics.logic.proof import Step
+from axiomatics.logic.deduction import Step
 from axiomatics.workers import checkpoint
 
 

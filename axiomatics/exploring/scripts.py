@@ -11,7 +11,8 @@ from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
 from axiomatics.core.results import FORMAT
 from axiomatics.exploring.question import Question
-from axiomatics.logic.proof import Proof, Step
+from axiomatics.logic.deduction import Step
+from axiomatics.logic.proof import Proof
 from axiomatics.logic.scripts import assumptions_of, finished
 
 HEADER = "# A proof script found by `axiomatics explore`"
@@ -56,7 +57,7 @@ def script_text(lines: tuple[str, ...], references: list[str], statement: str, q
     body = (
         "AXIOMS = [\n"
         + "".join(f"    named_axiom({reference!r}{kind}),\n" for reference in references)
-        + f"]\n\n\n@theorem(n={question.n})\n{_function((docstring, *lines))}"
+        + f"]\n\n\n@theorem(goal=FALSE, n={question.n})\n{_function((docstring, *lines))}"
         + '\n\nif __name__ == "__main__":\n    main(__file__)\n'
     )
     used: Mapping[str, list[str]] = {

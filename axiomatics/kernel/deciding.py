@@ -45,6 +45,10 @@ class StepDecider:
         """`proved` only when the solver's whole reply is `unsat`; `refuted` only with a replayed model."""
         if rows := self._by_rows(premises, claim):
             return Decision(Verdict.PROVED, rows)
+        if self.n is None:
+            answer, script, _, _ = self._ask(premises, claim, None, Detail.LINEAR)
+            if answer == "unsat":
+                return Decision(Verdict.PROVED, (script,))
         sizes = COUNTERMODEL_SIZES if self.n is None else ()
         for n, detail in ((self.n, Detail.PLAIN), *((size, Detail.FULL) for size in (self.n, *sizes))):
             answer, script, step, ask = self._ask(premises, claim, n, detail)
@@ -94,7 +98,7 @@ class StepDecider:
             fill_in(step)
         comments = [f"Denied: {self.describe(claim)}", *(f"Given: {self.describe(p)}" for p in premises)]
         script = step.signature.script(list(zip(comments, step.assertions)))
-        ask = start(self.solver, self.seconds, in_order=detail is Detail.LINEAR)
+        ask = start(self.solver, self.seconds, in_order=detail is Detail.LINEAR and n is not None)
         return ask(script), script, step, ask
 
 

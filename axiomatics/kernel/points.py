@@ -16,7 +16,7 @@ Point = int | str
 #: 1 where a formula is asserted, -1 where it is denied, 0 where it may be either.
 Sign = int
 
-_ROUNDS, _MOST_INSTANCES = 3, 50_000
+_MOST_INSTANCES = 50_000
 
 
 @dataclass
@@ -63,9 +63,9 @@ class StepPoints:
             self.signature.state(either((atom, negation(body(-1, *points)))))
         return atom
 
-    def instantiate(self) -> None:
-        """State the quantifiers' instances. They can name new points, so this stops after a few rounds."""
-        for _ in range(_ROUNDS):
+    def instantiate(self, rounds: int) -> None:
+        """State the quantifiers' instances. They can name new points, at which the next round takes more."""
+        for _ in range(rounds):
             known = list(self._unknown) or [self.signature.call("any", "x", "Point")]
             for atom, universal in list(self._universals.items()):
                 if len(known) ** universal.arity <= _MOST_INSTANCES:

@@ -7,7 +7,7 @@ tests evaluate each on small sets of points.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from functools import partial
 
 from axiomatics.axioms.language import (
     COUNT,
@@ -27,8 +27,8 @@ from axiomatics.axioms.language import (
     size,
     together,
     trivial,
-)  # fmt: skip
-from axiomatics.axioms.terms import FINITE, Op, Sort, Term, expect, substitute
+)
+from axiomatics.axioms.terms import FINITE, Op, Sort, Term, expect, substitute, subterms
 from axiomatics.core.errors import InputError
 from axiomatics.kernel.proof_terms import all_of, cases, rank, same
 
@@ -93,15 +93,22 @@ def distances_are_bounded() -> Term:
     return forall(DISTANCE, lambda d: exists(POSITIVE, POSITIVE, lambda low, high: between(d, low, high)))
 
 
+def _compared(op: Op, x: Term, y: Term) -> Term:
+    """Python's `<=` would also claim that each score in x and y is defined, which no principle may."""
+    return Term(op, Sort.TRUTH, (x, y))
+
+
 def sum_is_monotone(total: Term) -> Term:
     """If no term of a sum is negative, then neither is the sum, and it is at least each term."""
     arity, at = _summand(total)
+    zero, at_most = expect(0, REAL), partial(_compared, Op.LE)
     if arity == 1:
-        return implies(
-            forall(POINT, lambda i: at(i) >= 0), (total >= 0) & forall(POINT, lambda i: total >= at(i))
-        )
-    bounds = (total >= 0) & all_pairs(lambda i, j: 2 * total >= at(i, j) + at(j, i))
-    return implies(all_pairs(lambda i, j: at(i, j) >= 0), bounds)
+        signs = forall(POINT, lambda i: at_most(zero, at(i)))
+        each = forall(POINT, lambda i: at_most(at(i), total))
+    else:
+        signs = all_pairs(lambda i, j: at_most(zero, at(i, j)))
+        each = all_pairs(lambda i, j: at_most(at(i, j) + at(j, i), 2 * total))
+    return implies(signs, at_most(zero, total) & each)
 
 
 def _summand(total: Term) -> tuple[int, Callable[..., Term]]:
@@ -113,8 +120,9 @@ def _summand(total: Term) -> tuple[int, Callable[..., Term]]:
         d, p = args
         return 2, lambda i, j: cases((together(p, i, j), _power(d[i, j], total.value)), otherwise=0)
     if op is Op.MUL:
-        arity, at = _summand(args[1])
-        return arity, lambda *points: args[0] * at(*points)
+        factor, summed = args if any(x.op in (Op.SUM, Op.PAIR_SUM) for x in subterms(args[1])) else args[::-1]
+        arity, at = _summand(summed)
+        return arity, lambda *points: factor * at(*points)
     if op in (Op.ADD, Op.SUB):
         parts = [None if arg.op is Op.CONST and arg.value == 0 else _summand(arg) for arg in args]
         if len(arities := {part[0] for part in parts if part}) == 1:
@@ -122,7 +130,7 @@ def _summand(total: Term) -> tuple[int, Callable[..., Term]]:
                 op, REAL, tuple(part[1](*points) if part else arg for part, arg in zip(parts, args))
             )
     raise InputError(
-        f"{total} is not a combination, such as 2·S − T, of sums all over points or all over pairs"
+        f"{total} is not a combination, such as 2·S − T, of sums that are all over points or all over pairs"
     )
 
 
@@ -142,9 +150,10 @@ def least_is_attained(family: Term, keys: Sequence[Abstraction]) -> Term:
             f'a least member is sure only in a finite family, and {family} is no "there is" over one'
         )
     ours, theirs = _copies(variables), _copies(variables)
-    no_later = keys[-1](*ours) <= keys[-1](*theirs)
+    no_later = _compared(Op.LE, keys[-1](*ours), keys[-1](*theirs))
     for key in keys[-2::-1]:
-        no_later = (key(*ours) < key(*theirs)) | ((key(*ours) == key(*theirs)) & no_later)
+        x, y = key(*ours), key(*theirs)
+        no_later = _compared(Op.LT, x, y) | (_compared(Op.EQ, x, y) & no_later)
     first = Term(Op.FORALL, Sort.TRUTH, (implies(member(*theirs), no_later),), theirs)
     return implies(family, Term(Op.EXISTS, Sort.TRUTH, (member(*ours) & first,), ours))
 
@@ -185,7 +194,7 @@ def counting_law(law: Counting) -> Term:
         joins = all_pairs(lambda i, j: together(q, i, j) == joined(p, u, v, i, j))
         return implies(~together(p, u, v) & joins, size(q) == size(p) - 1)
 
-    two: Any = (PARTITION, PARTITION)
+    two = (PARTITION, PARTITION)
     match law:
         case Counting.REFINEMENT:
             return forall(*two, lambda p, q: implies(refines(p, q) & (p != q), size(p) > size(q)))

@@ -18,11 +18,9 @@ from typing import Any, NoReturn, final
 from weakref import WeakKeyDictionary
 
 from axiomatics.axioms.language import Axiom, implies
-from axiomatics.axioms.registry import BUILT_IN
 from axiomatics.axioms.spelling import Notation, written
 from axiomatics.axioms.terms import (
     NUMBERS,
-    SUBJECTS,
     Op,
     Sort,
     Term,
@@ -37,70 +35,17 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import partitions
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel import principles
+from axiomatics.kernel.assumptions import GIVEN, Assumption, Source
 from axiomatics.kernel.deciding import Decision, StepDecider
 from axiomatics.kernel.principles import Abstraction, Counting
-from axiomatics.kernel.proof_terms import FALSE, all_of, same, stated, term_of
+from axiomatics.kernel.proof_terms import all_of, same, stated, term_of
+from axiomatics.kernel.settings import Setting
 from axiomatics.solvers.backends import Solver
 
 POINT = Sort.POINT
 
 #: The most points at which a case split lists partitions, renamings or subsets.
 LARGEST_SPLIT = 7
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What the quantifiers range over: n points (any number if None), and which distance functions."""
-
-    n: int | None = None
-    domain: Domain = Domain.POSITIVE
-
-    def __post_init__(self) -> None:
-        if self.n is not None and (type(self.n) is not int or self.n < 2):
-            raise InputError(f"a proof is about 2 points or more, not {self.n!r}")
-        if not isinstance(self.domain, Domain) or self.domain not in (Domain.POSITIVE, Domain.METRIC):
-            raise InputError(f"a proof is about positive distances or metrics, not '{self.domain}'")
-
-
-class Source(StrEnum):
-    """Where an assumption comes from. The last three are facts established outside the kernel."""
-
-    AXIOM = "axiom"
-    HYPOTHESIS = "hypothesis"
-    SUPPOSITION = "supposition"
-    FINITENESS = "finiteness"
-    SYMPY = "sympy"
-    CHECK = "check"
-    REPLAY = "replay"
-
-
-@dataclass(frozen=True, eq=False)
-class Assumption:
-    """Told apart by identity: two with one name may differ, so neither stands in for the other."""
-
-    source: Source
-    #: An axiom's name, or what the formula says in words.
-    label: str
-    formula: Term | None = None
-
-    def shown(self, notation: Notation) -> str:
-        """Only a built-in axiom, and a fact whose words were made with its formula, go without it."""
-        formula = self.formula
-        if self.source is Source.AXIOM and formula is not None:
-            own = formula.value in BUILT_IN[formula.value.kind].values()
-            return self.label if own else f"{self.label}: {notation.explained(formula.args[0])}"
-        if self.source in _GIVEN and formula is not None:
-            return (
-                f"{self.source}: {f'{self.label}, that is, ' * bool(self.label)}{notation.explained(formula)}"
-            )
-        return f"{self.source}: {self.label}"
-
-    @property
-    def text(self) -> str:
-        return str(self).removeprefix(f"{self.source}: ")
-
-    def __str__(self) -> str:
-        return self.shown(Notation())
 
 
 class Rule(StrEnum):
@@ -134,7 +79,6 @@ class Derivation:
     arguments: tuple[Any, ...]
 
 
-_GIVEN = (Source.AXIOM, Source.HYPOTHESIS, Source.SUPPOSITION)
 _FINITE = Assumption(Source.FINITENESS, "the set of points is finite")
 
 
@@ -224,7 +168,7 @@ class StepFailed(Exception):
 class Kernel:
     """The rules, in one setting."""
 
-    setting: Setting = Setting()
+    setting: Setting = field(default_factory=Setting)
     solver: Solver = Solver.Z3
     #: The time limit of each call to the solver.
     seconds: float = 20.0
@@ -254,7 +198,7 @@ class Kernel:
         own = self._assumptions([hypothesis])
         if len(own) != 1 or own[0].formula is not hypothesis.formula:
             raise InputError("only what was assumed can be discharged")
-        if own[0].source not in _GIVEN:
+        if own[0].source not in GIVEN:
             raise InputError("a fact from outside cannot be discharged")
         rest = [other for other in self._assumptions([theorem]) if other is not own[0]]
         whole = implies(hypothesis.formula, theorem.formula)
@@ -274,7 +218,7 @@ class Kernel:
         quantified = _opened(quantified, len(values))
         terms = [term_of(value, variable.sort) for variable, value in zip(quantified.value, values)]
         body = substitute(quantified.args[0], dict(zip(quantified.value, terms)))
-        guards = [g for x, term in zip(quantified.value, terms) for g in self._guards(term, x.sort)]
+        guards = [g for x, term in zip(quantified.value, terms) for g in self.setting.guards(term, x.sort)]
         if quantified.op is Op.EXISTS:
             tie = implies(all_of([*guards, body]) if guards else body, quantified)
         else:
@@ -356,7 +300,7 @@ class Kernel:
         if sort not in values:
             raise InputError(f"a {sort.value} has infinitely many values, so there is no case split on it")
         one_of = connect(Op.OR, *(same(term, term_of(value, sort)) for value in values[sort]))
-        guards = self._guards(term, sort)
+        guards = self.setting.guards(term, sort)
         return _theorem(
             self.setting, implies(all_of(guards), one_of) if guards else one_of, Rule.CASE_SPLIT, term
         )
@@ -376,47 +320,11 @@ class Kernel:
         self.scripts.extend(decision.scripts)
         return _theorem(self.setting, claim, Rule.FOLLOWS, claim, any_n, premises=premises, assumes=assumes)
 
-    def _guards(self, term: Term, sort: Sort) -> list[Term]:
-        """What must hold for the term to be something that a variable of this sort ranges over."""
-        n = self.setting.n
-        if (term.op is Op.VAR and term.sort is sort) or sort in (Sort.REAL, *SUBJECTS):
-            return []
-        if sort is Sort.POSITIVE:
-            return [] if term.op is Op.CONST and term.value > 0 else [Term(Op.LT, Sort.TRUTH, (_ZERO, term))]
-        if sort is Sort.COUNT:
-            counts = (term_of(k + 1, sort) for k in range(n or 1))
-            return [connect(Op.OR, FALSE, *(Term(Op.EQ, Sort.TRUTH, (term, k)) for k in counts))]
-        if term.op is Op.SCALED:
-            return self._guards(term.args[0], Sort.POSITIVE) + self._guards(term.args[1], sort)
-        if term.op in (Op.OUTPUT, Op.OF, Op.RENAMED):
-            return [g for arg in term.args if arg.sort not in NUMBERS for g in self._guards(arg, arg.sort)]
-        if (
-            term.op is Op.LITERAL
-            and term.sort is sort
-            and n is not None
-            and self._is_given(term.value, sort, n)
-        ):
-            return []
-        among = "metrics" if self.setting.domain is Domain.METRIC else "positive distances"
-        raise InputError(f"{written(term)} is not a {sort.value} at n = {n or 'any'}, among {among}")
-
-    def _is_given(self, value: Any, sort: Sort, n: int) -> bool:
-        if sort is POINT:
-            return value in range(n)
-        if sort is Sort.RENAMING:
-            return sorted(value) == list(range(n))
-        if sort is Sort.SUBSET:
-            return len(value) >= 2 and list(value) == sorted(set(value) & set(range(n)))
-        return value.n == n and (sort is Sort.PARTITION or value.lies_in(self.setting.domain))
-
     def _assumptions(self, theorems: Iterable[Theorem]) -> list[Assumption]:
         contents = [_content(theorem) for theorem in theorems]
         if any(content.setting != self.setting for content in contents):
             raise InputError("a theorem about another number of points, or another domain, cannot be used")
         return list(dict.fromkeys(assumption for content in contents for assumption in content.assumes))
-
-
-_ZERO = expect(0, Sort.REAL)
 
 
 def _opened(formula: Term, count: int | None = None) -> Term:

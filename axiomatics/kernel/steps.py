@@ -42,7 +42,7 @@ class Unreadable(InputError):
 class Detail(Enum):
     """How much the solver is told."""
 
-    LINEAR = "products of unknowns are left uninterpreted"
+    LINEAR = "products of unknowns are left uninterpreted, and quantifiers get their first instances only"
     PLAIN = "the formulas, and the meaning of their symbols"
     FULL = "also that tables with equal entries are equal, and among metrics the triangle inequality"
 
@@ -67,7 +67,7 @@ class Translation:
         self.assertions = [self.formula(formula, {}, 1) for formula in formulas]
         if detail is Detail.FULL:
             self._add_background(metric)
-        self.points.instantiate()
+        self.points.instantiate(rounds=1 if detail is Detail.LINEAR else 3)
 
     def formula(self, term: Term, scope: Scope, sign: Sign) -> str:
         return self.name(expect(term, Sort.TRUTH), scope, sign)

@@ -7,6 +7,7 @@ from axiomatics.axioms.terms import Sort, Term, substitute
 from axiomatics.core.verdicts import FORMAT
 from axiomatics.kernel.principles import Abstraction
 from axiomatics.kernel.rules import Kernel, Rule, Theorem, walk
+from axiomatics.logic.references import borrows_a_name
 from axiomatics.solvers.backends import Solver
 
 
@@ -22,9 +23,9 @@ def check_again(theorem: Theorem, solver: Solver | str = Solver.Z3, seconds: flo
     def renamed(x: Any) -> Any:
         if isinstance(x, Abstraction):
             return Abstraction(x.variables, renamed(x.body))
-        return (
-            tuple(map(renamed, x)) if type(x) is tuple else substitute(x, names) if isinstance(x, Term) else x
-        )
+        if type(x) is tuple:
+            return tuple(map(renamed, x))
+        return substitute(x, names) if isinstance(x, Term) else x
 
     for step in walk(theorem):
         rule, premises = step.derivation.rule, [again[premise] for premise in step.derivation.premises]
@@ -42,7 +43,7 @@ def check_again(theorem: Theorem, solver: Solver | str = Solver.Z3, seconds: flo
 
 def as_data(theorem: Theorem) -> dict[str, Any]:
     """The derivation as JSON: each step with its rule, the numbers of its premises, and its formula."""
-    notation, steps = Notation(), walk(theorem)
+    notation, steps = Notation(borrows_a_name), walk(theorem)
     numbers = {step: number for number, step in enumerate(steps, 1)}
 
     def shown(x: Any) -> Any:
@@ -68,6 +69,7 @@ def as_data(theorem: Theorem) -> dict[str, Any]:
         "format": FORMAT,
         "n": theorem.setting.n,
         "domain": str(theorem.setting.domain),
+        "assumes": [assumption.shown(notation) for assumption in theorem.assumes],
         "steps": listed,
         "where": notation.meanings(step.formula for step in steps),
     }

@@ -1,6 +1,5 @@
 """Facts from `check` and from replays: each is established here, and turned into a formula."""
 
-from dataclasses import replace
 from typing import Any, NoReturn
 
 from axiomatics.axioms.blocks import block_of
@@ -22,25 +21,17 @@ def _fail(claim: Term, verdict: Verdict, reason: str) -> NoReturn:
     raise StepFailed(claim, Decision(verdict, reason=reason))
 
 
-def _name(candidate: Candidate, notation: Notation) -> str:
-    """Other code that has the name of a catalogue entry must not read as that entry."""
-    from axiomatics.catalog import CATALOG
-
-    entry = CATALOG.get(candidate.name)
-    if entry is not None and entry.function is not candidate.function:
-        notation.name(replace(entry, chosen=candidate.chosen) if candidate.chosen else entry)
-    return notation.name(candidate)
-
-
 def checked(
     kernel: Kernel, candidate: Candidate, axiom: Axiom, holds: bool, notation: Notation
 ) -> tuple[Theorem, list[str]]:
     """That the candidate does or does not satisfy the axiom, if `check` agrees, and the notes of `check`."""
     from axiomatics.checking.api import check
 
-    setting, name, k = kernel.setting, _name(candidate, notation), candidate.parameters.get("k", 2)
+    setting, name, k = kernel.setting, notation.name(candidate), candidate.parameters.get("k", 2)
     if setting.n is None:
         raise InputError("`check` works at one n at a time: give the theorem an n, as in n=range(3, 6)")
+    if candidate.takes_points:
+        raise InputError(f"{name} takes points, and a proof is about distances")
     if axiom.varies_k and not isinstance(k, int):
         # The kernel reads f(d) as f(d, k=f.k), which holds only if the candidate's own k is a number.
         raise InputError(f"{axiom.name} varies k, so give {name} a whole number as its k")
@@ -56,7 +47,8 @@ def checked(
         reason = " ".join([f"check says {result.verdict}{_witness(result)}.", *result.notes])
         _fail(claim, Verdict.REFUTED, reason)
     text = f"{name} {'satisfies' if holds else 'fails'} {notation.name(axiom)}"
-    return kernel.outside(Source.CHECK, text, claim), [f"{text}: {note}" for note in result.notes]
+    notes = [f"{text}: {note}" for note in (*[result.reason] * result.vacuous, *result.notes)]
+    return kernel.outside(Source.CHECK, notation.glossed(text, claim), claim), notes
 
 
 def _witness(result: Result) -> str:
@@ -116,7 +108,7 @@ def replayed(
     inputs = [d] if partition is None else [d, term_of(partition, Sort.PARTITION)]
     if any(given.op is not Op.LITERAL or given.value.n != n for given in inputs):
         raise InputError("a replay needs a theorem at a fixed n, and concrete input on that many points")
-    name = _name(candidate, notation)
+    name = notation.name(candidate)
     if partition is None:
         output, notes = _exactly(candidate, d.value, None)
         return about(candidate, f(d) == literal(output)), f"{name} gives {output} on {d.value}", notes

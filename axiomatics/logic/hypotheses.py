@@ -1,15 +1,18 @@
 """What a finished proof says: from which n on, and whether it says anything at all."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 
+from axiomatics.axioms import functions, measures
 from axiomatics.axioms.language import POINT, forall
 from axiomatics.axioms.terms import BINDERS, Op, Sort, Term, connect, structure, substitute, subterms
 from axiomatics.core.distances import Domain
+from axiomatics.kernel.assumptions import Assumption, Source
 from axiomatics.kernel.deciding import StepDecider
 from axiomatics.kernel.proof_terms import all_of
-from axiomatics.kernel.rules import Rule, Source, Theorem, walk
+from axiomatics.kernel.rules import Rule, Theorem, walk
 from axiomatics.kernel.steps import Unreadable
 from axiomatics.logic.sites import sites
 from axiomatics.solvers.backends import Solver
@@ -18,7 +21,18 @@ CONTRADICTORY = (
     "The hypotheses contradict each other, so anything follows from them and this says nothing. "
     "If the contradiction is the point, conclude FALSE."
 )
-_SECONDS, _LARGEST_TRIED, _MOST_CASES = 2.0, 12, 5_000
+#: Axioms that shipped scripts show to be contradictory, each set with the first and last n where it is.
+#: No solver sees that by itself.
+IMPOSSIBLE = [
+    ((functions.scale_invariance, functions.richness, functions.consistency), 2, None),
+    ((functions.scale_invariance, functions.richness, functions.refinement_consistency), 2, None),
+    ((functions.scale_invariance, functions.richness), 2, 2),
+    ((measures.richness, measures.refinement_preferring), 4, None),
+    ((measures.richness, measures.coarsening_preferring), 4, None),
+]
+#: The seconds for one question to the solver, and the processor's seconds for all of them.
+_SECONDS, _SECONDS_IN_ALL = 2.0, 5.0
+_LARGEST_TRIED, _MOST_CASES = 12, 5_000
 
 
 def distinct_points(names: Sequence[str]) -> Term:
@@ -43,34 +57,95 @@ def is_empty(formula: Term, true: bool = True) -> bool:
 
 def review(theorem: Theorem, solver: Solver) -> tuple[int, list[str]]:
     """The least n that the hypotheses are not seen to exclude, and warnings. Neither bears on the proof."""
-    n, metric = theorem.setting.n, theorem.setting.domain is Domain.METRIC
-    assumed = [a for a in theorem.assumes if a.source in (Source.AXIOM, Source.HYPOTHESIS)]
-    formulas = [a.formula for a in assumed if a.formula is not None]
+    hypotheses = _Hypotheses(theorem, solver)
+    least = hypotheses.least()
+    if is_empty(theorem.formula, False):
+        return least, []
+    if hypotheses.contradictory(least):
+        return hypotheses.points, [CONTRADICTORY]
+    warnings = []
+    assumed = {structure(part) for formula in hypotheses.formulas for part in _conjuncts(formula)}
+    if assumed.issuperset(map(structure, _conjuncts(theorem.formula))):
+        warnings.append("The conclusion is among the assumptions, so this says nothing.")
+    if hypotheses.exclude_the_condition():
+        warnings.append(
+            "The conclusion is an implication whose hypotheses contradict each other, so it says nothing."
+        )
+    if size := hypotheses.first_excluded(least):
+        warnings.append(f"The hypotheses cannot hold at n = {size}, so this says nothing there.")
+    return least, warnings
 
-    def clash(facts: Sequence[Term], size: int | None) -> bool:
+
+class _Hypotheses:
+    """The axioms and hypotheses of a theorem. A contradiction is reported only once it is shown."""
+
+    def __init__(self, theorem: Theorem, solver: Solver) -> None:
+        self.theorem, self.solver, self.n = theorem, solver, theorem.setting.n
+        assumed = [a for a in theorem.assumes if a.source in (Source.AXIOM, Source.HYPOTHESIS)]
+        self.formulas = [a.formula for a in assumed if a.formula is not None]
+        #: How many points they ask for in so many words.
+        self.points = max([2, *map(_points_asked, self.formulas)])
+        self._may_bound_n = self.n is None and any(map(_may_bound_n, assumed))
+        self._opened, self._deadline = _opened(self.formulas), time.process_time() + _SECONDS_IN_ALL
+
+    def least(self) -> int:
+        if not self._may_bound_n or self._clash(self._opened, None):
+            return self.points
+        sizes = range(self.points, max(self.points, _LARGEST_TRIED) + 1)
+        return next((size for size in sizes if not self._clash(self._opened, size)), sizes.stop)
+
+    def first_excluded(self, least: int) -> int | None:
+        known = [first for first, last in self._impossible() if last is None and self.n is None]
+        sizes = range(least + 1, min(least + 5, _LARGEST_TRIED)) if self._may_bound_n else ()
+        return next((size for size in sizes if self._clash(self._opened, size)), min(known, default=None))
+
+    def contradictory(self, least: int) -> bool:
+        n = self.n
+        if any(first <= (n or least) and last in (None, n) for first, last in self._impossible()):
+            return True
+        if all(map(_points_asked, self.formulas)):
+            return n is not None and n < self.points
+        return self._clash(self._opened, n) or any(self._clash(facts, n) for facts in _cited(self.theorem))
+
+    def exclude_the_condition(self) -> bool:
+        """Whether the conclusion reads "for all x, if A then B", and A cannot hold."""
+        formula = self.theorem.formula
+        conditions: list[Term] = []
+        while formula.op in (Op.FORALL, Op.IMPLIES):
+            conditions += formula.args[:-1]
+            formula = formula.args[-1]
+        if not conditions or is_empty(formula, False):
+            return False
+        return self._clash([*self._opened, *_opened(conditions)], self.n)
+
+    def _impossible(self) -> list[tuple[int, int | None]]:
+        assumed = {structure(part) for formula in self.formulas for part in _conjuncts(formula)}
+        return [
+            (first, last)
+            for axioms, first, last in IMPOSSIBLE
+            if assumed.issuperset(structure(axiom.formula) for axiom in axioms)
+        ]
+
+    def _clash(self, facts: Sequence[Term], size: int | None) -> bool:
+        if time.process_time() > self._deadline:
+            return False
         if size and size ** max(map(_depth, facts)) > _MOST_CASES:
-            facts, size = [*facts, _at_most(size)], None
+            facts, size = [*facts, *[_at_most(size)] * (size <= _LARGEST_TRIED)], None
+        metric = self.theorem.setting.domain is Domain.METRIC
         with suppress(Unreadable):
-            return StepDecider(size, metric, solver, _SECONDS, lambda _: "").contradictory(facts)
+            return StepDecider(size, metric, self.solver, _SECONDS, lambda _: "").contradictory(facts)
         return False
 
-    counts = [_points_asked(formula) for formula in formulas]
-    least, opened = max([2, *counts]), _opened(formulas)
-    warnings = []
-    if structure(theorem.formula) in map(structure, formulas):
-        warnings.append("The conclusion is one of the assumptions, so this says nothing.")
-    if not all(counts) and not is_empty(theorem.formula, False):
-        if clash(opened, n) or any(clash(facts, n if n and n < 10 else None) for facts in _cited(theorem)):
-            return least, [*warnings, CONTRADICTORY]
-    elif n and least > n:
-        return least, warnings if is_empty(theorem.formula, False) else [*warnings, CONTRADICTORY]
-    if n is None and any(a.source is Source.HYPOTHESIS and not count for a, count in zip(assumed, counts)):
-        sizes = range(least, max(least, _LARGEST_TRIED) + 1)
-        # Hypotheses that exclude all sizes, as those of an impossibility theorem may, single out none.
-        least = next(
-            (size for size in sizes if not clash(opened, size)), least if clash(opened, None) else sizes.stop
-        )
-    return least, warnings
+
+def _conjuncts(formula: Term) -> list[Term]:
+    if formula.op is Op.NAMED:
+        return _conjuncts(formula.args[0])
+    return [x for part in formula.args for x in _conjuncts(part)] if formula.op is Op.AND else [formula]
+
+
+def _may_bound_n(assumption: Assumption) -> bool:
+    formula = assumption.formula
+    return formula is not None and not assumption.built_in and not _points_asked(formula)
 
 
 def _points_asked(formula: Term) -> int:

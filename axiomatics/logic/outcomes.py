@@ -10,7 +10,7 @@ from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.rules import Setting
-from axiomatics.logic.proof import Step
+from axiomatics.logic.deduction import Step
 
 #: "all n", "all n ≥ 4", or the sizes that were run.
 Scope = str | list[int]

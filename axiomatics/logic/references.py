@@ -47,3 +47,11 @@ def named_candidate(reference: str | Candidate) -> Candidate:
     from axiomatics.catalog import find_candidate
 
     return find_candidate(_beside_script(reference) if isinstance(reference, str) else reference)
+
+
+def borrows_a_name(candidate: Candidate) -> bool:
+    """Whether it has the name of a catalogue entry, and differs from it in more than its parameters."""
+    from axiomatics.catalog import CATALOG
+
+    entry = CATALOG.get(candidate.name, candidate)
+    return any(getattr(entry, x) != getattr(candidate, x) for x in ("function", "better", "takes", "noise"))

@@ -21,10 +21,11 @@ from axiomatics.core.kinds import Kind
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.proof_terms import stated
 from axiomatics.kernel.rules import Setting, Source, StepFailed, Theorem
+from axiomatics.logic.deduction import Step
 from axiomatics.logic.hypotheses import is_empty, review
 from axiomatics.logic.outcomes import Failure, Run, ScriptResult, ScriptResults, TheoremResult
-from axiomatics.logic.proof import Proof, Step
-from axiomatics.logic.references import named_axiom
+from axiomatics.logic.proof import Proof
+from axiomatics.logic.references import borrows_a_name, named_axiom
 from axiomatics.solvers.backends import Solver, start
 from axiomatics.system.loading import load_file, load_reference
 from axiomatics.workers import Lost, checkpoint, run_tasks
@@ -103,12 +104,8 @@ def theorem(
     def mark(write: Callable[[Proof], Theorem]) -> Argument:
         argument = Argument(write, n, min(n) if isinstance(n, range) else least, domains, figure, claim)
         # The file that is being run keeps a list, so that a theorem is not lost with its name.
-        files = (
-            frame
-            for frame, _ in traceback.walk_stack(inspect.currentframe())
-            if frame.f_code.co_name == "<module>"
-        )
-        for frame in islice(files, 1):
+        frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+        for frame in islice((x for x in frames if x.f_code.co_name == "<module>"), 1):
             frame.f_globals.setdefault(_MARKED, []).append(argument)
         return argument
 
@@ -197,10 +194,16 @@ def prove(
         own = tuple(runs[position] for position, entry in enumerate(plan) if entry[0] is argument)
         return TheoremResult(name, _summary(argument.write), own, argument.figure)
 
+    names = _distinct([_name(path) for path, _, _ in loaded])
     return ScriptResults(
-        ScriptResult(_name(path), text, tuple(map(result, found, found.values())))
-        for path, text, found in loaded
+        ScriptResult(name, text, tuple(map(result, found, found.values())))
+        for name, (_, text, found) in zip(names, loaded)
     )
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """Files of one name in two folders must not share a heading, or overwrite each other's exports."""
+    return [name + f"~{names[:i].count(name) + 1}" * (name in names[:i]) for i, name in enumerate(names)]
 
 
 def _lost(lost: Lost, setting: Setting, timeout: float) -> Run:
@@ -249,7 +252,7 @@ def _run(
 
 def assumptions_of(proved: Theorem, notation: Notation | None = None) -> tuple[str, ...]:
     """As text, with the axioms first. A name that both kinds have is that for functions, unless marked."""
-    notation = notation or Notation()
+    notation = notation or Notation(borrows_a_name)
     ordered = sorted(proved.assumes, key=lambda assumption: list(Source).index(assumption.source))
     axioms = [a.formula.value for a in ordered if a.source is Source.AXIOM and a.formula is not None]
     shared = [x for x in axioms if x.kind is Kind.MEASURE and x.name in BUILT_IN[Kind.FUNCTION]]

@@ -1,5 +1,6 @@
 """What `prove` shows: each argument step by step, what it assumes, and where it fails."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +10,8 @@ from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition
 from axiomatics.core.verdicts import Verdict, exit_status
 from axiomatics.kernel.rules import Setting
+from axiomatics.logic.deduction import Step
 from axiomatics.logic.outcomes import Failure, Run, Scope, ScriptResult, TheoremResult
-from axiomatics.logic.proof import Step
 from axiomatics.reports.document import (
     Block,
     Figure,
@@ -29,6 +30,11 @@ from axiomatics.system.files import write_atomically
 PROOF_FIGURES: dict[object, Callable[[], Figure]] = {
     "forcing": forcing_figure,
     "impossibility": impossibility_figure,
+}
+_AMONG = {
+    frozenset([Domain.POSITIVE]): "",
+    frozenset([Domain.METRIC]): ", among metrics",
+    frozenset([Domain.POSITIVE, Domain.METRIC]): ", and among metrics too",
 }
 
 
@@ -62,15 +68,27 @@ def step_list(steps: Sequence[Step]) -> Items:
     return Items([line(step) for step in steps], numbered=True)
 
 
-def write_smtlib(results: Sequence[ScriptResult], folder: Path) -> None:
-    """One file for each step that the solver decided, named by script, theorem, setting and order."""
+def named_runs(results: Sequence[ScriptResult]) -> Iterator[tuple[str, Run]]:
+    """Each run, with a stem for its files that names the script, the theorem and the setting."""
     for script in results:
         for theorem in script.theorems:
             for run in theorem.runs:
                 size = f"n{run.setting.n}" if run.setting.n else "all-n"
-                stem = ".".join(dict.fromkeys((script.name, theorem.name, size, run.setting.domain)))
-                for number, (place, text) in enumerate(run.smtlib, 1):
-                    write_atomically(folder / f"{stem}.{number:03}.smt2", f"; {place!a}\n{text}")
+                yield ".".join((*dict.fromkeys((script.name, theorem.name)), size, run.setting.domain)), run
+
+
+def write_smtlib(results: Sequence[ScriptResult], folder: Path) -> None:
+    """One file for each step that the solver decided."""
+    for stem, run in named_runs(results):
+        for number, (place, text) in enumerate(run.smtlib, 1):
+            write_atomically(folder / f"{stem}.{number:03}.smt2", f"; {place!a}\n{text}")
+
+
+def write_derivations(results: Sequence[ScriptResult], folder: Path) -> None:
+    for stem, run in named_runs(results):
+        if derivation := run.exports.get("derivation"):
+            text = json.dumps(derivation, indent=2, ensure_ascii=False)
+            write_atomically(folder / f"{stem}.json", text + "\n")
 
 
 def _scope_text(scope: Scope) -> str:
@@ -126,15 +144,7 @@ def _conclusion_blocks(theorem: TheoremResult) -> Iterator[Block]:
     """One line for each conclusion, since a script can conclude something else at another n."""
     for conclusion in dict.fromkeys(run.conclusion for run in theorem.runs):
         alike = replace(theorem, runs=tuple(run for run in theorem.runs if run.conclusion == conclusion))
-        domains = {run.setting.domain for run in alike.runs}
-        among = (
-            ""
-            if Domain.METRIC not in domains
-            else ", and among metrics too"
-            if len(domains) > 1
-            else ", among metrics"
-        )
-        scope = _scope_text(alike.scope) + among
+        scope = _scope_text(alike.scope) + _AMONG[frozenset(run.setting.domain for run in alike.runs)]
         yield Paragraph([verdict_span(theorem.verdict), f" for {scope}: ", Span(_claim(alike), "code")])
         if where := alike.runs[0].where:
             yield Paragraph("Here:")
@@ -189,8 +199,6 @@ def _script_data(script: ScriptResult) -> dict[str, Any]:
     def theorem_data(theorem: TheoremResult) -> dict[str, Any]:
         domains = list(dict.fromkeys(run.setting.domain for run in theorem.runs))
         conclusion = theorem.runs[0].conclusion if theorem.verdict is Verdict.PROVED else None
-        return (
-            {"name": theorem.name, "conclusion": conclusion} | _summary_data(theorem) | {"domains": domains}
-        )
+        return {"name": theorem.name, "conclusion": conclusion, **_summary_data(theorem), "domains": domains}
 
     return _summary_data(script) | {"theorems": list(map(theorem_data, script.theorems))}
