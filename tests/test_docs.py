@@ -129,6 +129,8 @@ def test_the_examples_run(page, tmp_path):
     port = free_port()
     with ExitStack() as servers:
         for command, shown in [*commands(page), ("python -c 'import whole_page'", [])]:
+            if command.startswith("axiomatics verify") and "--lean" in command and not shutil.which("lean"):
+                continue
             command = command.replace("8786", str(port))
             if command.endswith("&"):
                 server = servers.enter_context(

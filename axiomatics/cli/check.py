@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from axiomatics.cli.drawing import FigureFile, with_figure
+from axiomatics.cli.exporting import LeanFolder
 from axiomatics.cli.options import (
     Better,
     Columns,
@@ -78,6 +79,7 @@ def command(
     ] = None,
     figure: FigureFile = None,
     json: Json = False,
+    lean: LeanFolder = None,
 ) -> Report:
     """Prove or refute axioms for a clustering function or a quality measure.
 
@@ -127,7 +129,15 @@ def command(
     if certificate is not None:
         count = sum(result.proof is not None for result in answers or results)
         blocks.append(Paragraph(f"Wrote {count} certificate{'s' * (count != 1)} to {certificate}."))
-    return with_figure(Report(fields, blocks, verdicts, exit_status(verdicts)), figure)
+    report = Report(fields, blocks, verdicts, exit_status(verdicts))
+    if lean is not None:
+        from axiomatics.lean.folders import write_folder
+        from axiomatics.lean.measures.offers import result_offers
+        from axiomatics.reports.lean import with_export
+
+        offers = result_offers(tasks, [*results, *answers], params, jobs)
+        report = with_export(report, lean, write_folder(lean, offers))
+    return with_figure(report, figure)
 
 
 def _gathered(

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from axiomatics.cli.drawing import FigureFile, with_figure
+from axiomatics.cli.exporting import LeanFolder
 from axiomatics.cli.options import Jobs, Json, parse_range
 from axiomatics.reports.document import Report
 
@@ -32,10 +33,14 @@ def command(
     derivations: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each theorem's derivation as a JSON file.")
     ] = None,
+    lean: LeanFolder = None,
 ) -> Report:
     """Run proof scripts, and check every step."""
+    from axiomatics.lean.folders import write_folder
+    from axiomatics.lean.scripts.offers import EXPORTS, script_offers
     from axiomatics.logic import prove
     from axiomatics.logic.derivations import as_data
+    from axiomatics.reports.lean import with_export
     from axiomatics.reports.terminal import progress
     from axiomatics.reports.theorems import report, write_derivations, write_smtlib
     from axiomatics.system.files import make_folder
@@ -52,13 +57,16 @@ def command(
             timeout=timeout,
             jobs=jobs,
             update=update,
-            exports=exports,
+            exports={**exports, **(EXPORTS if lean else {})},
         )
     if smtlib is not None:
         write_smtlib(results, smtlib)
     if derivations is not None:
         write_derivations(results, derivations)
-    return with_figure(report(results, steps=bool(scripts)), figure)
+    shown = report(results, steps=bool(scripts))
+    if lean is not None:
+        shown = with_export(shown, lean, write_folder(lean, script_offers(results)))
+    return with_figure(shown, figure)
 
 
 def main(script: str) -> None:

@@ -4,11 +4,15 @@ from typing import Annotated
 import typer
 
 from axiomatics.cli.options import Json, Takes
+from axiomatics.core.errors import InputError
 from axiomatics.reports.document import Report
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(help="Files written by --save, --certificate or --json.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="Files written by --save, --certificate or --json, or folders by --lean."),
+    ],
     candidate: Annotated[
         str | None, typer.Option(help="The code that the files are about, if it is not in the catalogue.")
     ] = None,
@@ -18,6 +22,10 @@ def command(
     ] = None,
     takes: Takes = None,
     json: Json = False,
+    lean: Annotated[bool, typer.Option("--lean", help="Have Lean check folders that --lean wrote.")] = False,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Time limit for each Lean file.  [default: 600]")
+    ] = None,
 ) -> Report:
     """Replay saved counterexamples and check saved proofs, with no solver or search.
 
@@ -26,6 +34,14 @@ def command(
     from axiomatics.replay.verify import ReplayStatus, verify
     from axiomatics.reports.document import Items, Span, Style
 
+    if lean and (candidate or axiom or better or takes):
+        raise InputError("Lean checks the files alone: leave out --candidate, --axiom, --better and --takes")
+    if lean:
+        return _in_lean(files, timeout)
+    if timeout is not None:
+        raise InputError("--timeout is the time that Lean gets for a file, so it needs --lean")
+    if exported := next((path for path in files if path.suffix == ".lean" or any(path.glob("*.lean"))), None):
+        raise InputError(f"{exported} is for Lean. Name the folder of the export, and add --lean.")
     replays = verify(*files, candidate=candidate, axiom=axiom, better=better, takes=takes)
     words: dict[ReplayStatus, tuple[str, Style]] = {
         ReplayStatus.REPLAYED: ("replayed", "good"),
@@ -50,3 +66,13 @@ def command(
     ]
     statuses = [replay.status for replay in replays]
     return Report({"results": data}, [Items(lines)], statuses, int(ReplayStatus.FAILED in statuses))  # type: ignore[arg-type]
+
+
+def _in_lean(folders: list[Path], timeout: float | None) -> Report:
+    from axiomatics.lean.running import TIMEOUT, check_in_lean
+    from axiomatics.reports.lean import lean_report
+    from axiomatics.reports.terminal import progress
+
+    with progress("Running Lean") as update:
+        limit = TIMEOUT if timeout is None else timeout
+        return lean_report([check for folder in folders for check in check_in_lean(folder, limit, update)])

@@ -1,0 +1,1 @@
+"""From the derivation of a proof script to a Lean proof."""
