@@ -30,6 +30,11 @@ def _deviation(s: Scene, xs: list[Decimal]) -> Decimal:
     return (sum(s.minus(x, _mean(s, xs)) ** 2 for x in xs) / len(xs)).sqrt()
 
 
+def _weighted_by_count(s: Scene, xs: list[Decimal]) -> Decimal:
+    mean = 2 * sum(s.edges) / s.n**2
+    return sum(s.order(x, mean) <= 0 for x in xs) * min(xs) + max(xs)
+
+
 def _same(s: Scene, x: Decimal) -> Decimal:
     return x
 
@@ -42,6 +47,88 @@ def _helper(name: str, body: str, meaning: Callable[..., Any], arguments: str = 
     holes = ", ".join(f"{{{i}}}" for i in range(arguments.count(",") + 1))
     lines = "".join(f"    {line}\n" for line in body.split("; "))
     return Idiom(f"{name}({holes})", meaning, f"def {name}({arguments}):\n{lines}")
+
+
+def _clusters(s: Scene) -> list[list[int]]:
+    return [[i for i in range(s.n) if s.labels[i] == label] for label in sorted(set(s.labels))]
+
+
+def _each_cluster(value: Callable[[Scene, list[int]], Decimal]) -> Callable[[Scene], list[Decimal]]:
+    return lambda s: [value(s, c) for c in _clusters(s) if len(c) > 1]
+
+
+def _nearest_others(s: Scene) -> list[Decimal]:
+    return [min(x for x, other in zip(row, s.labels) if other != own) for row, own in zip(s.d, s.labels)]
+
+
+def _forest(s: Scene) -> list[Decimal]:
+    """To SciPy, a length up to 1e-8 is no edge."""
+    tree, total = list(range(s.n)), s.d[0][1]
+    for length, (i, j) in sorted(zip(s.edges, s.pairs)):
+        if _above(s, length, _NO_EDGE) and tree[i] != tree[j]:
+            tree, total = [tree[i] if x == tree[j] else x for x in tree], total + length
+    return [total]
+
+
+_NO_EDGE = Decimal("1e-8")
+_DIAMETERS = _each_cluster(lambda s, c: max(s.d[i][j] for i in c for j in c))
+_MEDOID_SUMS = _each_cluster(lambda s, c: min(sum(s.d[i][j] for j in c) for i in c))
+_BLOCKS = "(d[np.ix_(labels == c, labels == c)] for c in np.unique(labels))"
+
+#: Lists of positive numbers, none of them empty. The first of each kind is chosen most often.
+PLAIN_FAMILIES = {
+    "edges": [
+        Idiom("[d[i, j] for i in range(n) for j in range(i + 1, n)]", lambda s: s.edges),
+        Idiom("[sorted(row)[1] for row in d]", lambda s: [sorted(row)[1] for row in s.d]),
+    ],
+    "within": [
+        Idiom("[d[i, j] for c in clusters for i in c for j in c if i < j]", lambda s: s.within),
+        Idiom("[max(d[i, j] for i in c for j in c) for c in clusters if len(c) > 1]", _DIAMETERS),
+        Idiom("[min(sum(d[i, j] for j in c) for i in c) for c in clusters if c[1:]]", _MEDOID_SUMS),
+        Idiom(
+            "[d[c[0], c[-1]] for c in clusters if len(c) > 1]", _each_cluster(lambda s, c: s.d[c[0]][c[-1]])
+        ),
+    ],
+    "between": [
+        Idiom(
+            "[d[i, j] for a in clusters for b in clusters if a != b for i in a for j in b if i < j]",
+            lambda s: s.between,
+        ),
+        Idiom("[min(d[i, j] for j in range(n) if j not in c) for c in clusters for i in c]", _nearest_others),
+        Idiom(
+            "[d[i, j] for i in clusters[0] for j in clusters[1]]",
+            lambda s: [s.d[i][j] for i in _clusters(s)[0] for j in _clusters(s)[1]],
+        ),
+    ],
+}
+NUMPY_FAMILIES = {
+    "edges": [
+        Idiom("d[np.triu_indices(n, 1)]", lambda s: s.edges),
+        Idiom("np.sort(d, axis=1)[:, 1]", lambda s: [sorted(row)[1] for row in s.d]),
+        Idiom("np.unique(d)[1:]", lambda s: list(set(s.edges))),
+        Idiom("np.array([minimum_spanning_tree(d).sum() + d[0, 1]])", _forest),
+    ],
+    "within": [
+        Idiom("d[np.triu(labels[:, None] == labels, 1)]", lambda s: s.within),
+        Idiom("d[np.equal.outer(labels, labels) & (d > 0)]", lambda s: s.within * 2),
+        Idiom(f"np.array([b.max() for b in {_BLOCKS} if len(b) > 1])", _DIAMETERS),
+        Idiom(f"np.array([b.sum(axis=0).min() for b in {_BLOCKS} if b.size > 1])", _MEDOID_SUMS),
+    ],
+    "between": [
+        Idiom("d[np.triu(labels[:, None] != labels, 1)]", lambda s: s.between),
+        Idiom("np.where(labels[:, None] != labels, d, np.inf).min(axis=1)", _nearest_others),
+        Idiom(
+            "d[labels == 0][:, labels > 0].ravel()",
+            lambda s: [s.d[i][j] for i, j in s.pairs if (s.labels[i] == 0) != (s.labels[j] == 0)],
+        ),
+    ],
+}
+
+
+def _quartile(s: Scene, xs: list[Decimal]) -> Decimal:
+    whole, part = divmod(len(xs) - 1, 4)
+    low, high = (sorted(xs) * 2)[whole : whole + 2]
+    return low + (high - low) * part / 4
 
 
 #: From a list of distances to a positive number of degree 1.
@@ -66,6 +153,12 @@ NUMPY_REDUCTIONS = [
     Idiom("np.sort({0})[-1]", lambda s, xs: max(xs)),
     Idiom("{0}[np.argmin({0})]", lambda s, xs: min(xs)),
     Idiom("np.cumsum({0})[-1]", lambda s, xs: sum(xs)),
+    Idiom("np.percentile({0}, 25)", _quartile),
+    Idiom("np.average({0}, weights={0})", lambda s, xs: sum(x * x for x in xs) / sum(xs)),
+    Idiom("(np.ptp({0}) + {0}.mean())", lambda s, xs: max(xs) - min(xs) + _mean(s, xs)),
+    Idiom("np.nanmean(np.append({0}, np.nan))", _mean),
+    Idiom("(({0} <= d.mean()).sum() * {0}.min() + {0}.max())", _weighted_by_count),
+    Idiom("np.linalg.norm({0}, 1)", lambda s, xs: sum(xs)),
     Idiom("np.linalg.norm({0})", _norm),
     Idiom("np.sqrt({0} @ {0})", _norm),
     Idiom("({0}.mean() + {0}.std())", lambda s, xs: _mean(s, xs) + _deviation(s, xs)),
@@ -109,6 +202,10 @@ _STORE = "t = {}; t[0] = x; return t[0] + 1"
 DETOURS = [
     Idiom("(math.sqrt({0}) ** 2)", _same),
     Idiom("float({0})", _same),
+    Idiom("(n * {0})", lambda s, x: s.n * x),
+    Idiom("max({0}, np.float64(0) / 0)", _same),
+    Idiom("min({0}, {0} / np.float64(0))", _same),
+    Idiom("({0} + np.nan_to_num(np.float64(0) / 0))", _same),
     Idiom("np.exp(np.log({0}))", _same),
     _helper("by_asarray", _ADD.format("np.asarray(t, dtype=float)"), _same),
     _helper("by_slice", _ADD.format("t[::-1]"), _same),
@@ -137,6 +234,7 @@ TWISTS = [
     Idiom("(0 * {0})", lambda s, x: ZERO),
     Idiom("(-{0})", lambda s, x: -x),
     Idiom("(2 * {0})", lambda s, x: 2 * x),
+    Idiom("((5 - n) * {0})", lambda s, x: (5 - s.n) * x),
     Idiom("({0} / 2)", lambda s, x: x / 2),
     Idiom("({0} * 0.999999999999)", lambda s, x: x * Decimal("0.999999999999")),
     Idiom("({0} + 1)", lambda s, x: x + 1),
@@ -182,6 +280,12 @@ TESTS = [
     Idiom("np.isclose({0}, {1})", _close),
     _window("1000", "1001"),
     _window("2", "3"),
+    Idiom("(n > 5)", lambda s, x, y: s.n > 5),
+    Idiom("(n % 2 == 0 and {0} > {1})", lambda s, x, y: s.n % 2 == 0 and _above(s, x, y)),
+    Idiom("math.isclose({0}, {1})", lambda s, x, y: not _above(s, abs(s.minus(x, y)), max(x, y) / 10**9)),
+    Idiom("(np.sign({0} - {1}) > 0)", _above),
+    Idiom("(np.tanh({0}) > np.tanh({1}))", _above),
+    Idiom("(math.log({0}) - math.log({1}) > math.log(2))", lambda s, x, y: _above(s, x, 2 * y)),
     Idiom("(Edge({1}) < Edge({0}))", lambda s, x, y: _above(s, x, y + Decimal("1e-9")), _TOLERANT),
     _helper("ored", "t = np.array([x]) > y; return (t + t)[0] == 1", _above, "x, y"),
     _helper("counted", "t = float(x) > float(y); return t + t == 2", _above, "x, y"),
@@ -249,6 +353,12 @@ GROUPINGS = [
     Idiom(
         "connected_components(d <= {0}, directed=False)[1]",
         lambda s, t: _components(s, lambda i, j: s.order(s.d[i][j], t) <= 0),
+    ),
+    Idiom(
+        "connected_components(d * (d <= {0}))[1]",
+        lambda s, t: _components(
+            s, lambda i, j: _above(s, s.d[i][j], _NO_EDGE) and s.order(s.d[i][j], t) <= 0
+        ),
     ),
     Idiom("(d.max(axis=1) > {0})", lambda s, t: [_above(s, max(row), t) for row in s.d]),
     Idiom("(d < {0}).argmax(axis=1)", lambda s, t: [[_above(s, t, x) for x in r].index(True) for r in s.d]),

@@ -25,17 +25,8 @@ _IMPORTS = {
     "NamedTuple": "from typing import NamedTuple",
     "np.": "import numpy as np",
     "connected_components": "from scipy.sparse.csgraph import connected_components",
+    "minimum_spanning_tree": "from scipy.sparse.csgraph import minimum_spanning_tree",
     "pdist": "from scipy.spatial.distance import pdist, squareform",
-}
-_PLAIN = {
-    "edges": "[d[i, j] for i in range(n) for j in range(i + 1, n)]",
-    "within": "[d[i, j] for c in clusters for i in c for j in c if i < j]",
-    "between": "[d[i, j] for a in clusters for b in clusters if a != b for i in a for j in b if i < j]",
-}
-_NUMPY = {
-    "edges": "d[np.triu_indices(n, 1)]",
-    "within": "d[np.triu(labels[:, None] == labels, 1)]",
-    "between": "d[np.triu(labels[:, None] != labels, 1)]",
 }
 _FROM_POINTS = ("squareform(pdist(X))", "np.sqrt(((X[:, None] - X[None]) ** 2).sum(axis=2))")
 _ABOUT_CENTROIDS = (
@@ -75,6 +66,7 @@ class _Writer:
         self.random, self.numpy, self.points = random, numpy, points
         self.lines = [f"d = {random.choice(_FROM_POINTS)}"] * points + ["n = len(d)"]
         self.definitions: dict[str, None] = {}
+        self.families: dict[str, _Piece] = {}
 
     def chance(self, p: float) -> bool:
         return self.random.random() < p
@@ -86,15 +78,16 @@ class _Writer:
         code = idiom.template.format(*(argument.code for argument in arguments))
         return _Piece(code, lambda s: idiom.meaning(s, *(argument.value(s) for argument in arguments)))
 
-    def named(self, piece: _Piece) -> _Piece:
-        name = f"v{len(self.lines)}"
+    def named(self, piece: _Piece, name: str = "") -> _Piece:
+        name = name or f"v{len(self.lines)}"
         self.lines.append(f"{name} = {piece.code}")
         return _Piece(name, piece.value)
 
     def family(self, name: str) -> _Piece:
-        if (line := f"{name} = {(_NUMPY if self.numpy else _PLAIN)[name]}") not in self.lines:
-            self.lines.append(line)
-        return _Piece(name, lambda s: getattr(s, name))
+        if name not in self.families:
+            choices = (idioms.NUMPY_FAMILIES if self.numpy else idioms.PLAIN_FAMILIES)[name]
+            self.families[name] = self.named(self.use(choices if self.chance(0.6) else choices[:1]), name)
+        return self.families[name]
 
     def length(self, family: str) -> _Piece:
         """A positive number that mostly has degree 1, and mostly grows with the distances of the family."""
@@ -129,7 +122,8 @@ class _Writer:
                 test = self.use(idioms.TESTS, *self.random.sample([b, w], 2))
                 score = self.branch(test, self.use(idioms.TWISTS, score), score)
         if self.chance(0.08):
-            return self.branch(self.use(idioms.TESTS, w, b), _Piece("None", lambda s: None), score)
+            undefined = _Piece("np.nan" if self.numpy else "None", lambda s: None)
+            return self.branch(self.use(idioms.TESTS, w, b), undefined, score)
         return score
 
     def threshold(self) -> _Piece:

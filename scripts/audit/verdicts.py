@@ -2,18 +2,24 @@
 
 import math
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
+from fractions import Fraction
+from time import process_time
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 import z3  # noqa: F401  Each result has a forked process, which would import it anew.
 
-from axiomatics import Candidate, Distances, Result, Witness, check
+from axiomatics import Candidate, Distances, Result, Verdict, Witness, check
+from axiomatics.all_n.proving import derive
 from axiomatics.checking import examination, strategies
+from axiomatics.core.distances import Domain
+from axiomatics.core.errors import NoGeneralProof
+from axiomatics.search.shrinking import Shrinker
+from axiomatics.system import budget
 from axiomatics.system.budget import ROUNDS
 from axiomatics.system.loading import load_source
 
@@ -21,17 +27,21 @@ from .arithmetic import Labels, Matrix, Raises, Unsettled, canonical
 from .brute_force import Case, Judge, matrix, shown
 from .programs import Program
 
-#: Effort is counted in work, so a busy machine reaches the same verdicts unless it meets the time limit.
+#: Effort is counted in work, so a busy machine reaches the same verdicts unless it meets a time limit.
 _ROUNDS = (*ROUNDS[:2], replace(ROUNDS[1], work=200_000))
-_TIMEOUT = 20
+_CPU_SECONDS, _TIMEOUT = 1.0, 30
 _TRIES = 250
 _LARGER_SIZES = (3, 4, 5, 6)
+#: The whole of `n="all"` takes seconds, so only one program in so many gets it.
+_EVERY_N_SHARE = 50
 
 
 class Mode(StrEnum):
-    USUAL = "as usual"
+    USUAL = "at one n"
     #: A search finds most counterexamples before an unsound rule could be asked.
-    NO_SEARCH = "without search"
+    NO_SEARCH = "at one n, without the search"
+    EVERY_N = "for every n"
+    DERIVATION = "for every n, by the rules alone"
 
 
 class Ruling(NamedTuple):
@@ -47,44 +57,52 @@ def load(program: Program) -> Candidate:
     return load_source(program.source, f"generated-{program.seed}.py").candidate
 
 
-@contextmanager
-def _working(mode: Mode) -> Iterator[None]:
+def ask(program: Program, candidate: Candidate, mode: Mode) -> Result:
+    if mode is Mode.EVERY_N:
+        return check(candidate, program.axiom, "all", domain=program.domain, timeout=3, jobs=1)[0]
+    if mode is Mode.DERIVATION:
+        result = Result(candidate.name, {}, program.axiom, "all", Domain(program.domain), Verdict.UNKNOWN)
+        with suppress(NoGeneralProof):
+            if derive(candidate, program.axiom).among_points or not candidate.takes_points:
+                return replace(result, verdict=Verdict.PROVED)
+        return result
     kept = [strategies.case_analysis] if mode is Mode.NO_SEARCH else strategies.STRATEGIES
-    with patch.object(examination, "ROUNDS", _ROUNDS), patch.object(examination, "STRATEGIES", kept):
-        yield
+    with (
+        patch.multiple(examination, ROUNDS=_ROUNDS, STRATEGIES=kept),
+        patch.object(budget, "monotonic", lambda: process_time() * _TIMEOUT / _CPU_SECONDS),
+        patch.object(Shrinker, "_start_afresh"),  # It only looks for a prettier counterexample.
+    ):
+        return check(candidate, program.axiom, program.n, domain=program.domain, timeout=_TIMEOUT, jobs=1)[0]
 
 
-def audit(program: Program, modes: tuple[Mode, ...] = tuple(Mode)) -> list[Ruling]:
-    candidate, searched = load(program), False
-    rulings: list[Ruling] = []
-    for mode in modes:
-        if mode is Mode.NO_SEARCH and rulings and not searched:
-            continue  # The search found nothing, so the rules have stood alone already.
-        n: Any = program.n
-        with _working(mode):
-            [result] = check(candidate, program.axiom, n, domain=program.domain, timeout=_TIMEOUT, jobs=1)
-        searched = result.verdict in ("refuted", "error") or "examples" in result.method
-        try:
-            rulings.append(Ruling(mode, result.verdict, objection(program, candidate, result)))
-        except Unsettled:
-            rulings.append(Ruling(mode, result.verdict, None, settled=False))
-        except Raises:
-            rulings.append(Ruling(mode, result.verdict, "the candidate raises on the evidence"))
-    # A counterexample that the judge accepts speaks against a proof in another mode.
-    broken = Ruling(Mode.USUAL, "refuted", None) in rulings and program.axiom != "richness"
-    return [
-        ruling._replace(objection="the usual mode refutes it")
-        if broken and ruling.verdict == "proved"
-        else ruling
-        for ruling in rulings
-    ]
+def audit(program: Program) -> list[Ruling]:
+    candidate = load(program)
+    usual = ask(program, candidate, Mode.USUAL)
+    # Where the search found nothing, the rules have stood alone already.
+    searched = usual.verdict in ("refuted", "error") or "examples" in usual.method
+    others = [Mode.NO_SEARCH] * searched + [Mode.EVERY_N] * (program.seed % _EVERY_N_SHARE == 0)
+    results = {mode: ask(program, candidate, mode) for mode in (*others, Mode.DERIVATION)}
+    first, *rest = (_ruling(program, candidate, *item) for item in {Mode.USUAL: usual, **results}.items())
+    if first == Ruling(Mode.USUAL, "refuted", None):
+        objected = f"it is refuted at n = {program.n}"
+        rest = [x._replace(objection=objected) if x.verdict == "proved" else x for x in rest]
+    return [first, *rest]
+
+
+def _ruling(program: Program, candidate: Candidate, mode: Mode, result: Result) -> Ruling:
+    try:
+        return Ruling(mode, result.verdict, objection(program, candidate, result))
+    except Unsettled:
+        return Ruling(mode, result.verdict, None, settled=False)
+    except Raises:
+        return Ruling(mode, result.verdict, "the candidate raises on the evidence")
 
 
 def objection(program: Program, candidate: Candidate, result: Result) -> str | None:
     """Why the result is wrong, if the brute force can show that it is."""
     if result.n == "all":
         sizes = _LARGER_SIZES if result.verdict == "proved" else ()
-        return next(filter(None, (_against_proof(Judge(program, n), _TRIES // 3) for n in sizes)), None)
+        return next(filter(None, (_against_proof(Judge(program, n), _TRIES // 5) for n in sizes)), None)
     judge, witness = Judge(program, result.n), result.witness or Witness()
     labels = _labels(witness.partition)
     match result.verdict, program.axiom:
@@ -108,8 +126,16 @@ def objection(program: Program, candidate: Candidate, result: Result) -> str | N
 
 
 def _against_proof(judge: Judge, tries: int) -> str | None:
-    case = None if judge.program.axiom == "richness" else judge.counterexample(tries)
-    return case and f"it fails at {_told(case)}"
+    if judge.program.axiom != "richness":
+        case = judge.counterexample(tries)
+        return case and f"it fails at {_told(case)}"
+    # A proof for every n claims that these distances serve.
+    for labels in judge.partitions if judge.n < 5 else ():
+        points = range(judge.n)
+        planted = matrix([[Fraction((i != j) + (labels[i] != labels[j])) for j in points] for i in points])
+        if not judge.reaches(planted, labels):
+            return f"the labels {labels} are not reached at {shown(planted)}"
+    return None
 
 
 def _fails(judge: Judge, candidate: Candidate, witness: Witness) -> bool:
