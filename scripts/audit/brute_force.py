@@ -132,8 +132,8 @@ class Judge:
                     return d
         return None
 
-    def counterexample(self, tries: int) -> Case | None:
-        """A case that breaks the axiom, or on which the candidate raises."""
+    def counterexample(self, tries: int, total: bool) -> Case | None:
+        """A case that breaks the axiom, or with `total`, one on which the candidate raises."""
         for _ in range(tries):
             rows = self._input()
             labels = self.random.choice(self.partitions) if self.program.direction else ()
@@ -143,7 +143,8 @@ class Judge:
                     if self.breaks(case):
                         return case
             except Raises:
-                return case
+                if total:
+                    return case
             except Unsettled:
                 continue
         return None

@@ -158,4 +158,4 @@ def generate(seed: int) -> Program:
     imports = [line for word, line in _IMPORTS.items() if word in code]
     source = "\n".join([*imports, "from axiomatics import clustering, measure", "", "", code])
     axiom = random.choice(MEASURE_AXIOMS if direction else FUNCTION_AXIOMS)
-    return Program(seed, source, result.value, direction, axiom, 3 + (random.random() < 0.15), domain)
+    return Program(seed, source, result.value, direction, axiom, 3 + (random.random() < 0.1), domain)

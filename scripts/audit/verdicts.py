@@ -18,6 +18,7 @@ from axiomatics.all_n.proving import derive
 from axiomatics.checking import examination, strategies
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import NoGeneralProof
+from axiomatics.core.results import GeneralProof
 from axiomatics.search.shrinking import Shrinker
 from axiomatics.system import budget
 from axiomatics.system.budget import ROUNDS
@@ -29,7 +30,7 @@ from .programs import Program
 
 #: Effort is counted in work, so a busy machine reaches the same verdicts unless it meets a time limit.
 _ROUNDS = (*ROUNDS[:2], replace(ROUNDS[1], work=200_000))
-_CPU_SECONDS, _TIMEOUT = 1.0, 30
+_CPU_SECONDS, _TIMEOUT = 1.0, 300
 _TRIES = 250
 _LARGER_SIZES = (3, 4, 5, 6)
 #: The whole of `n="all"` takes seconds, so only one program in so many gets it.
@@ -63,8 +64,10 @@ def ask(program: Program, candidate: Candidate, mode: Mode) -> Result:
     if mode is Mode.DERIVATION:
         result = Result(candidate.name, {}, program.axiom, "all", Domain(program.domain), Verdict.UNKNOWN)
         with suppress(NoGeneralProof):
-            if derive(candidate, program.axiom).among_points or not candidate.takes_points:
-                return replace(result, verdict=Verdict.PROVED)
+            derived = derive(candidate, program.axiom)
+            if derived.among_points or not candidate.takes_points:
+                proof = GeneralProof(derived.certificate.total)
+                return replace(result, verdict=Verdict.PROVED, proof=proof)
         return result
     kept = [strategies.case_analysis] if mode is Mode.NO_SEARCH else strategies.STRATEGIES
     with (
@@ -101,8 +104,11 @@ def _ruling(program: Program, candidate: Candidate, mode: Mode, result: Result) 
 def objection(program: Program, candidate: Candidate, result: Result) -> str | None:
     """Why the result is wrong, if the brute force can show that it is."""
     if result.n == "all":
-        sizes = _LARGER_SIZES if result.verdict == "proved" else ()
-        return next(filter(None, (_against_proof(Judge(program, n), _TRIES // 5) for n in sizes)), None)
+        if result.proof is None:
+            return None
+        # A proof that is not total speaks only of the inputs on which the code returns.
+        found = (_against_proof(Judge(program, n), _TRIES // 5, result.proof.total) for n in _LARGER_SIZES)
+        return next(filter(None, found), None)
     judge, witness = Judge(program, result.n), result.witness or Witness()
     labels = _labels(witness.partition)
     match result.verdict, program.axiom:
@@ -125,9 +131,9 @@ def objection(program: Program, candidate: Candidate, result: Result) -> str | N
     return None
 
 
-def _against_proof(judge: Judge, tries: int) -> str | None:
+def _against_proof(judge: Judge, tries: int, total: bool = True) -> str | None:
     if judge.program.axiom != "richness":
-        case = judge.counterexample(tries)
+        case = judge.counterexample(tries, total)
         return case and f"it fails at {_told(case)}"
     # A proof for every n claims that these distances serve.
     for labels in judge.partitions if judge.n < 5 else ():
