@@ -21,7 +21,12 @@ from axiomatics.expressions.evaluation import Point
 from axiomatics.expressions.signs import ANY
 from axiomatics.symbolic import paths
 from axiomatics.symbolic.arrays import Array, boxed, plain_array
-from axiomatics.symbolic.library import listed, scipy_calls, scipy_statistics, sklearn_calls, standard  # noqa: F401
+from axiomatics.symbolic.library import (
+    listed,
+    scipy_calls,
+    scipy_statistics,
+    standard,
+)
 from axiomatics.symbolic.library.table import ARGUMENT_TYPES, ENTRIES
 from axiomatics.symbolic.number_types import BITS, NP_FLOAT, members
 from axiomatics.symbolic.ordering import LazyList

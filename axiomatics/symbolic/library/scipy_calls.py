@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq
-from scipy import sparse, special
+from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import distance
 
 from axiomatics.symbolic import ordering
-from axiomatics.symbolic.arrays import Array, boxed, cells, conformed, each, follow, wrapped
+from axiomatics.symbolic.arrays import Array, boxed, cells, conformed, follow, wrapped
 from axiomatics.symbolic.library.numpy_numbers import NOUGHT, Row, greatest, length, real, total
 from axiomatics.symbolic.library.standard import is_finite, is_nan
 from axiomatics.symbolic.library.table import METHODS, Followed, functions
@@ -172,13 +172,6 @@ def _spanning_tree(csgraph: Any) -> SparseGraph:
     return SparseGraph((n, n), {edge: x for edge, x in tree.items() if x != 0})
 
 
-def _comb(N: Any, k: Any, exact: bool = False) -> Any:
-    if exact:
-        return special.comb(N, k, exact=True)
-    choose = partial(special.comb, exact=True)
-    return follow(special.comb, lambda: each(lambda x, y: choose(int(x), int(y)), cells(N), cells(k)), N, k)
-
-
 functions(distance, "pdist", f"X:array {METRIC}", _pdist)
 functions(distance, "cdist", f"XA:array XB:array {METRIC}", cdist)
 for _name in _METRICS:
@@ -193,4 +186,3 @@ functions(
     False,
 )
 functions(csgraph, "minimum_spanning_tree", "csgraph:graph", _spanning_tree, shadowed=False)
-functions(special, "comb", "N:wholes k:wholes * exact:flag?", _comb, shadowed=False)

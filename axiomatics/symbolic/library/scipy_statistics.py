@@ -1,4 +1,4 @@
-"""SciPy's ranks and correlations."""
+"""SciPy's ranks, correlations and entropy."""
 
 import operator
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from scipy import stats
 
 from axiomatics.symbolic.arrays import boxed, cells
 from axiomatics.symbolic.library.numpy_numbers import correlations, real, total
+from axiomatics.symbolic.library.scipy_special import x_log_y
 from axiomatics.symbolic.library.standard import is_finite, is_nan
 from axiomatics.symbolic.library.table import Followed, functions
 from axiomatics.symbolic.number_types import NP_FLOAT
@@ -46,6 +47,18 @@ def _correlation(test: Any, prepare: Callable[[np.ndarray], np.ndarray], x: Any,
     return Correlation(correlations(prepare(a), prepare(b))[0, 1])
 
 
+def _entropy(pk: Any, base: Any = None) -> Any:
+    weights = cells(pk, NP_FLOAT)
+    if weights.ndim != 1 or not all(is_finite(x) and x >= 0 for x in weights) or not any(weights):
+        refuse("calls entropy on anything but one list of weights, some of them positive")
+    if base is not None and not (is_finite(base) and base > 1):
+        refuse("calls entropy with a base that is not above 1")
+    whole = total(list(weights))
+    nats = 0 - total([x_log_y(x / whole, x / whole) for x in weights])
+    return nats if base is None else nats / x_log_y(1, base)
+
+
+functions(stats, "entropy", "pk:array * base:constant?", _entropy, shadowed=False)
 functions(stats, "rankdata", "a:array", _ranks)
 functions(stats, "pearsonr", "x:array y:array", partial(_correlation, stats.pearsonr, lambda a: a), False)
 functions(stats, "spearmanr", "a:array b:array", partial(_correlation, stats.spearmanr, _ranks), False)

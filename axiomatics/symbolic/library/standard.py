@@ -112,6 +112,12 @@ def logarithm(x: Any, base: Any = None, types: int = FLOAT) -> Any:
     return natural if base is None else arithmetic.divide(natural, logarithm(base, None, types), types)
 
 
+def log_gamma(x: Any) -> Any:
+    if not is_finite(x) or int(x) != x or not 1 <= x <= 10_000:
+        refuse("calls lgamma on anything but a whole number from 1 to 10,000")
+    return made(logarithm(fmpq(math.factorial(int(x) - 1))), FLOAT)
+
+
 def is_infinite(x: Any) -> bool:
     return type(value := number(x)[0]) is float and math.isinf(value)
 
@@ -248,6 +254,7 @@ _direct(math, "log", "x:number base:number?", _math(logarithm))
 _direct(math, "log2", "x:number", _math(lambda x: logarithm(x, fmpq(2))))
 _direct(math, "log10", "x:number", _math(lambda x: logarithm(x, fmpq(10))))
 _direct(math, "log1p", "x:number", _math(lambda x: logarithm(arithmetic.add(x, fmpq(1)))))
+_direct(math, "lgamma", "x:number", log_gamma)
 _direct(math, "fabs", "x:number", _math(arithmetic.absolute))
 _direct(math, "fsum", "seq:numbers", lambda seq: to_float(sum(map(to_float, _finite(seq)))))
 _direct(math, "hypot", "sides...:number", _length)
