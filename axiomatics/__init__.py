@@ -16,6 +16,7 @@ _HOMES = {
     "Witness": "core.results",
     "check": "checking.api",
     "clustering": "core.candidates",
+    "comparison": "core.candidates",
     "measure": "core.candidates",
     "partitions": "core.partitions",
     "verify": "replay.verify",
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from axiomatics.checking.api import check as check
     from axiomatics.core.candidates import Candidate as Candidate
     from axiomatics.core.candidates import clustering as clustering
+    from axiomatics.core.candidates import comparison as comparison
     from axiomatics.core.candidates import measure as measure
     from axiomatics.core.distances import Distances as Distances
     from axiomatics.core.errors import InputError as InputError

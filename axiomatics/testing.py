@@ -4,6 +4,7 @@ The strategies give NumPy arrays of short binary fractions, so that ties in them
 """
 
 from collections.abc import Hashable, Iterable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from axiomatics.core.verdicts import Verdict
 from axiomatics.search import generators as exact
 
 __all__ = [
-    "assert_not_refuted", "assert_proved", "distances", "metrics", "partitions", "points", "transformations",
+    "assert_not_refuted", "assert_proved", "distances", "improvements", "label_pairs", "metrics",
+    "partitions", "points", "transformations",
 ]  # fmt: skip
 
 #: A number, or a strategy for one.
@@ -110,6 +112,37 @@ def partitions(
         return Partition(draw(st.permutations([*range(count), *others])))
 
     return _sizes(n, k or least).flatmap(of_size)
+
+
+def label_pairs(n: Size = _SIZES) -> st.SearchStrategy[tuple[np.ndarray, np.ndarray]]:
+    """Two arrays of labels for the same n points, as a comparison index takes them. Either may be trivial."""
+
+    def pair(size: int) -> st.SearchStrategy[tuple[np.ndarray, np.ndarray]]:
+        labels = partitions(size, trivial=True).map(lambda partition: np.array(partition.labels))
+        return st.tuples(labels, labels)
+
+    return _sizes(n, 1).flatmap(pair)
+
+
+def improvements(reference: Iterable[Hashable], labels: Iterable[Hashable]) -> st.SearchStrategy[np.ndarray]:
+    """Labels that mend some disagreements with the reference and make no new one, by one merge or one split.
+
+    There are none if the two are the same partition.
+    """
+    a, b = Partition(reference), Partition(labels)
+    if a.n != b.n:
+        raise InputError(f"the reference has {a.n} labels, but there are {b.n} to improve")
+    old, cells = np.array(b.labels), sorted(set(zip(a.labels, b.labels)))
+    inside = [[i for i, own in cells if own == j] for j in range(b.k)]
+
+    def split(j: int) -> st.SearchStrategy[np.ndarray]:
+        leaving = st.lists(st.sampled_from(inside[j][1:]), min_size=1, unique=True)
+        return leaving.map(lambda rows: np.where((old == j) & np.isin(a.labels, rows), b.k, old))
+
+    pure = [j for j in range(b.k) if len(inside[j]) == 1]
+    merges = [np.where(old == j, i, old) for i, j in combinations(pure, 2) if inside[i] == inside[j]]
+    steps = st.one_of(*map(st.just, merges), *(split(j) for j in range(b.k) if j not in pure))
+    return steps.map(lambda new: np.array(Partition(new).labels))
 
 
 def transformations(

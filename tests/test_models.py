@@ -22,7 +22,8 @@ from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.system.loading import load_file
 
 OWN = vars(load_file(Path(__file__).parent / "candidates" / "ordinary.py"))
-CANDIDATES = CATALOG | {name: x for name, x in OWN.items() if isinstance(x, Candidate)}
+CANDIDATES = {name: x for name, x in CATALOG.items() if x.kind.reads_distances}
+CANDIDATES |= {name: x for name, x in OWN.items() if isinstance(x, Candidate)}
 del CANDIDATES["kruskal_by_heap"]  # Thousands of paths.
 runner_of = cache(CandidateRunner)
 

@@ -63,6 +63,10 @@ def plan_atlas(
     rows = _distinct(
         pair for name in dict.fromkeys(candidates or [ALL]) for pair in _candidates(name, better, takes)
     )
+    # The whole catalogue is cut down to the kinds that have the domain which is asked for.
+    domain = str(settings.get("domain") or "euclidean" * (settings.get("dim") is not None)).lower()
+    fitting = {c: name for c, name in rows.items() if name in candidates or domain in ("", *c.kind.domains)}
+    rows = fitting or rows
     kinds = {candidate.kind for candidate in rows}
     columns = _distinct(pair for reference in axioms or [ALL] for pair in _axioms(reference, kinds))
     known = {name: None for candidate in rows for name in candidate.parameters}
@@ -93,13 +97,16 @@ def _candidates(reference: str, better: str | None, takes: str | None) -> Iterab
 
 
 def _axioms(reference: str, kinds: set[Kind]) -> Iterator[tuple[Axiom, str]]:
-    """A built-in name may stand for two axioms, one of each kind."""
+    """A built-in name may stand for several axioms, one of each kind."""
     if reference.lower() == ALL:
         yield from ((axiom, name) for kind in Kind for name, axiom in BUILT_IN[kind].items())
         return
     found = load_reference(reference) if ":" in reference else reference
     if not isinstance(found, Axiom):
         found = reference
+    names = [name for kind in Kind for name in BUILT_IN[kind]]
+    if ":" not in reference and reference.strip().lower().replace("_", "-") not in names:
+        raise unknown_name("axiom", reference, names, "`axiomatics list` shows them all.")
     errors = []
     for kind in sorted(kinds):
         try:

@@ -3,6 +3,7 @@
 from axiomatics.axioms.language import (
     COUNT,
     DISTANCE,
+    LABELLING,
     PARTITION,
     POINT,
     POSITIVE,
@@ -16,7 +17,9 @@ from axiomatics.axioms.language import (
     definition,
     exists,
     forall,
+    grouped,
     implies,
+    improves,
     inner_transformation,
     member,
     outer_transformation,
@@ -24,6 +27,7 @@ from axiomatics.axioms.language import (
     renamed,
     restricted,
     same_order,
+    shuffled,
     size,
     together,
     transformation,
@@ -31,8 +35,8 @@ from axiomatics.axioms.language import (
 )
 
 __all__ = [
-    "COUNT", "DISTANCE", "PARTITION", "POINT", "POSITIVE", "REAL", "RENAMING", "SUBSET", "Axiom",
-    "all_pairs", "axiom", "conforms", "definition", "exists", "forall", "implies", "inner_transformation",
-    "member", "outer_transformation", "refines", "renamed", "restricted", "same_order", "size", "together",
-    "transformation", "trivial",
+    "COUNT", "DISTANCE", "LABELLING", "PARTITION", "POINT", "POSITIVE", "REAL", "RENAMING", "SUBSET", "Axiom",
+    "all_pairs", "axiom", "conforms", "definition", "exists", "forall", "grouped", "implies", "improves",
+    "inner_transformation", "member", "outer_transformation", "refines", "renamed", "restricted",
+    "same_order", "shuffled", "size", "together", "transformation", "trivial",
 ]  # fmt: skip

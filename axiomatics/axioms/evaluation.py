@@ -11,6 +11,7 @@ from typing import Any, Protocol, assert_never
 from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, only_for_proofs, subterms
 from axiomatics.core.distances import Distances, edges
 from axiomatics.core.errors import InputError
+from axiomatics.core.pairings import Shuffle, labellings
 from axiomatics.core.partitions import Partition, bell, partitions
 from axiomatics.expressions.evaluation import exact_matrix
 from axiomatics.expressions.exact import plain
@@ -36,6 +37,8 @@ def members(sort: Sort, n: int) -> Iterable[Any]:
     """All values of a finite sort."""
     if sort is Sort.PARTITION:
         return partitions(n)
+    if sort is Sort.LABELLING:
+        return labellings(n)
     if sort is Sort.RENAMING:
         return permutations(range(n))
     if sort is Sort.SUBSET:
@@ -116,8 +119,14 @@ def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
             return applied(lambda factor, d: d.scaled(factor), parts())
         case Op.RENAMED | Op.RESTRICTED:
             return applied(lambda x, by: getattr(x, term.op)(by), parts())
+        case Op.GROUPED:
+            return applied(lambda x: Partition(x.labels), parts())
+        case Op.SHUFFLED:
+            return applied(lambda p: Shuffle(p.shape), parts())
         case Op.OUTPUT:
             return applied(lambda d, k=None: oracle.output(d, None if k is None else whole(k)), parts())
+        case Op.DEFINED if term.args[0].sort is not Sort.DISTANCE:
+            return applied(lambda a, b: oracle.score(a, b) is not None, parts())
         case Op.DEFINED:
             return applied(lambda d, p: not p.trivial and oracle.score(d, p) is not None, parts())
         case Op.SCORE:

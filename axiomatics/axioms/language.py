@@ -12,7 +12,7 @@ from axiomatics.core.errors import InputError
 
 POINT, REAL, POSITIVE, COUNT = Sort.POINT, Sort.REAL, Sort.POSITIVE, Sort.COUNT
 DISTANCE, PARTITION, RENAMING, SUBSET = Sort.DISTANCE, Sort.PARTITION, Sort.RENAMING, Sort.SUBSET
-FUNCTION, MEASURE = Sort.FUNCTION, Sort.MEASURE
+LABELLING, FUNCTION, MEASURE = Sort.LABELLING, Sort.FUNCTION, Sort.MEASURE
 _THE_FUNCTION, _THE_MEASURE = Term(Op.LITERAL, FUNCTION), Term(Op.LITERAL, MEASURE)
 
 
@@ -68,6 +68,16 @@ def restricted(x: Term, s: Term) -> Term:
     return Term(Op.RESTRICTED, expect(x, DISTANCE, PARTITION).sort, (x, expect(s, SUBSET)))
 
 
+def grouped(x: Term) -> Term:
+    """The partition that a labelling makes."""
+    return Term(Op.GROUPED, PARTITION, (expect(x, LABELLING),))
+
+
+def shuffled(p: Term) -> Term:
+    """A random partition with the cluster sizes of p. A comparison index gives it its mean score."""
+    return Term(Op.SHUFFLED, Sort.SHUFFLE, (expect(p, PARTITION),))
+
+
 @dataclass(frozen=True, eq=False)
 class Definition:
     name: str
@@ -109,6 +119,16 @@ def refines(p: Term, q: Term) -> Term:
 def trivial(p: Term) -> Term:
     """One cluster, or all singletons."""
     return all_pairs(lambda i, j: together(p, i, j)) | all_pairs(lambda i, j: ~together(p, i, j))
+
+
+@definition
+def improves(q: Term, p: Term, a: Term) -> Term:
+    """The pairs of points on which q disagrees with a are some, but not all, of those on which p does."""
+
+    def kept(i: Term, j: Term) -> Term:
+        return implies(together(p, i, j) == together(a, i, j), together(q, i, j) == together(a, i, j))
+
+    return (q != p) & all_pairs(kept)
 
 
 def _by_cluster(p: Term, within: Callable[..., Term], between: Callable[..., Term]) -> Term:
@@ -180,9 +200,24 @@ class Measure:
         return said_of(self.term, Op.DEFINED, Sort.TRUTH, expect(d, DISTANCE), expect(p, PARTITION))
 
 
+class Comparison:
+    """The comparison index that an axiom speaks of. Each side is a partition, a labelling or a shuffle."""
+
+    def __call__(self, a: Term, b: Term) -> Term:
+        return Term(Op.SCORE, REAL, tuple(expect(x, PARTITION, LABELLING, Sort.SHUFFLE) for x in (a, b)))
+
+    def merit(self, a: Term, b: Term) -> Term:
+        """The score, turned so that higher is better."""
+        return Term(Op.MERIT, REAL, self(a, b).args)
+
+    def defined(self, a: Term, b: Term) -> Term:
+        """The index gives a and b a number."""
+        return Term(Op.DEFINED, Sort.TRUTH, self(a, b).args)
+
+
 @dataclass(frozen=True, eq=False)
 class Axiom:
-    """A closed formula about a clustering function or a quality measure."""
+    """A closed formula about a candidate of one kind."""
 
     name: str
     kind: Kind
@@ -213,14 +248,34 @@ class Axiom:
         return any(term.op is Op.OUTPUT and len(term.args) == 2 for term in subterms(self.formula))
 
 
-def axiom(of: Literal["functions", "measures"], *, name: str | None = None) -> Callable[..., Axiom]:
-    """Mark a Python function that takes `f` or `m` and returns a formula as an axiom."""
-    if of not in ("functions", "measures"):
-        raise InputError('say what the axiom is about: @axiom(of="functions") or @axiom(of="measures")')
+_SHARED = (POINT, COUNT, PARTITION, RENAMING, SUBSET)
+#: For each kind: the candidate as its axioms get it, and the sorts that their variables can have.
+_VOCABULARY = {
+    Kind.FUNCTION: (Function(), (DISTANCE, REAL, POSITIVE, *_SHARED, FUNCTION, MEASURE)),
+    Kind.MEASURE: (Measure(), (DISTANCE, REAL, POSITIVE, *_SHARED, FUNCTION, MEASURE)),
+    Kind.COMPARISON: (Comparison(), (*_SHARED, LABELLING)),
+}
+
+
+def axiom(
+    of: Literal["functions", "measures", "comparisons"], *, name: str | None = None
+) -> Callable[..., Axiom]:
+    """Mark a Python function that takes the candidate, `f`, `m` or `v`, and returns a formula as an axiom."""
+    kinds = {f"{kind}s": kind for kind in Kind}
+    if not isinstance(of, str) or of not in kinds:
+        ways = (f'@axiom(of="{plural}")' for plural in kinds)
+        raise InputError(f"say what the axiom is about: {' or '.join(ways)}")
+    subject, sorts = _VOCABULARY[kinds[of]]
 
     def make(write: Callable[[Any], Term]) -> Axiom:
-        kind, subject = (Kind.FUNCTION, Function()) if of == "functions" else (Kind.MEASURE, Measure())
+        formula = expect(write(subject), Sort.TRUTH)
+        bound = (x for term in subterms(formula) if term.op in (Op.FORALL, Op.EXISTS) for x in term.value)
+        for variable in (x for x in bound if x.sort not in sorts):
+            raise InputError(
+                f"{variable.value} ranges over {variable.sort.name}, but the variables of an axiom for {of} "
+                f"range over {', '.join(sort.name for sort in sorts)}"
+            )
         summary = " ".join((inspect.getdoc(write) or "").split("\n\n")[0].split())
-        return Axiom(name or write.__name__, kind, expect(write(subject), Sort.TRUTH), summary)
+        return Axiom(name or write.__name__, kinds[of], formula, summary)
 
     return make

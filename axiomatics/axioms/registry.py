@@ -1,6 +1,6 @@
 """Finding an axiom by its name."""
 
-from axiomatics.axioms import functions, measures
+from axiomatics.axioms import comparisons, functions, measures
 from axiomatics.axioms.language import Axiom
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError, unknown_name
@@ -8,7 +8,7 @@ from axiomatics.system.loading import load_reference
 
 BUILT_IN = {
     kind: {axiom.name: axiom for axiom in vars(module).values() if isinstance(axiom, Axiom)}
-    for kind, module in ((Kind.FUNCTION, functions), (Kind.MEASURE, measures))
+    for kind, module in ((Kind.FUNCTION, functions), (Kind.MEASURE, measures), (Kind.COMPARISON, comparisons))
 }
 
 

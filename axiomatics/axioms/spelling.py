@@ -41,7 +41,7 @@ _BRACKETS = {Sort.RENAMING: "⟨⟩", Sort.SUBSET: "{}"}
 _OWN: dict[Any, str] = {x: x.name for axioms in BUILT_IN.values() for x in axioms.values()}
 _OWN |= {x.defines: x.defines.name for x in vars(language).values() if hasattr(x, "defines")}
 _WORDS = {*_OWN.values(), "true", "contradiction", "together", "size", "renamed", "restricted"}
-_WORDS |= {"merit", "defined", "rank", "n", "Φ", "Σ"}
+_WORDS |= {"merit", "defined", "grouped", "shuffled", "rank", "n", "Φ", "Σ"}
 
 
 def title(candidate: Candidate) -> str:
@@ -236,10 +236,12 @@ class Notation:
                 return f"{self.name(term.value)}({', '.join(map(operand, args))})", _ATOM
             case Op.OF:
                 return called(_member(text(args[0]), term.value), args[1:])
+            case Op.SCORE if args[0].sort is not Sort.DISTANCE:
+                return called("v")
             case Op.OUTPUT | Op.SCORE | Op.K | Op.MERIT | Op.DEFINED:
                 plain = {Op.OUTPUT: "f", Op.SCORE: "m"}.get(op, op)
                 return called(_member(self.name(term.value), op) if term.value else plain)
-            case Op.TOGETHER | Op.SIZE | Op.RENAMED | Op.RESTRICTED | Op.RANK:
+            case Op.TOGETHER | Op.SIZE | Op.RENAMED | Op.RESTRICTED | Op.RANK | Op.GROUPED | Op.SHUFFLED:
                 return called(op)
         assert_never(op)
 

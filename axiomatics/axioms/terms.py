@@ -19,13 +19,15 @@ class Sort(Enum):
     PARTITION = "partition"
     RENAMING = "renaming"  # a permutation of the points
     SUBSET = "subset"  # of two points or more
+    LABELLING = "labelling"  # a partition whose k clusters have the labels 0..k-1, in any order
+    SHUFFLE = "shuffled partition"
     FUNCTION = "clustering function"
     MEASURE = "quality measure"
 
 
 NUMBERS = (Sort.REAL, Sort.POSITIVE, Sort.COUNT)
 CONTINUOUS = (Sort.REAL, Sort.POSITIVE, Sort.DISTANCE)
-FINITE = (Sort.POINT, Sort.COUNT, Sort.PARTITION, Sort.RENAMING, Sort.SUBSET)
+FINITE = (Sort.POINT, Sort.COUNT, Sort.PARTITION, Sort.RENAMING, Sort.SUBSET, Sort.LABELLING)
 SUBJECTS = (Sort.FUNCTION, Sort.MEASURE)
 
 
@@ -56,6 +58,10 @@ class Op(StrEnum):
     SCALED = auto()  # a positive factor, d
     RENAMED = auto()  # d, P or (in proofs) a point, then a renaming
     RESTRICTED = auto()  # d or P, a subset
+
+    # Only axioms for comparison indices use these two. Their scores have two partitions in place of d, P.
+    GROUPED = auto()  # a labelling: its partition
+    SHUFFLED = auto()  # P: a random partition with its cluster sizes, on which a score is a mean
 
     # The `value` of these five says whose they are: None for the f or m in question, or else a Candidate.
     OUTPUT = auto()  # d, or d and k
@@ -180,6 +186,10 @@ def expect(thing: object, *sorts: Sort) -> Term:
 
 def only_for_proofs(term: Term) -> InputError:
     return InputError(f"{term} can stand in a proof script, but not in an axiom to check or explore")
+
+
+def only_for_comparisons(term: Term) -> InputError:
+    return InputError(f"{term} can stand only in an axiom for comparison indices")
 
 
 def connect(op: Op, *formulas: object) -> Term:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.registry import find_axiom
 from axiomatics.catalog import find_candidate
-from axiomatics.checking.every_n import first_failure, for_every_n
+from axiomatics.checking.every_n import first_failure, for_every_n, task_in
 from axiomatics.checking.examination import Task
 from axiomatics.checking.running import carry_out as carry_out
 from axiomatics.core.candidates import Candidate
@@ -120,6 +120,11 @@ def plan(
     if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
         raise InputError(f"the timeout is a positive number of seconds, not {timeout}")
     named = find_candidate(candidate, max(timeout, 5), better, takes)
+    if not named.kind.reads_distances and (rows is not None or smtlib is not None):
+        raise InputError(
+            f"{named.name} is a {named.kind.noun}, which is checked by trying its cases, so --data and "
+            "--smtlib do not apply. To compute it on data, use `axiomatics score --against`."
+        )
     wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or named.kind.default_axioms)
     chosen = list(dict.fromkeys(find_axiom(axiom, named.kind) for axiom in wanted))
     for axiom in chosen:
@@ -146,8 +151,9 @@ def plan(
             continue
         label = file_stem("-".join(f"{name}={x}" for name, x in setting.items())) if each[1:] else ""
         folder = None if smtlib is None else Path(smtlib, label)
+        task = task_in(space)
         tasks += [
-            Task(found, axiom, size, space, timeout, seed, folder, axes) for axiom in asked for size in sizes
+            task(found, axiom, size, space, timeout, seed, folder, axes) for axiom in asked for size in sizes
         ]
     return list(map(for_every_n, tasks)) if is_all(n) else tasks
 
@@ -158,10 +164,15 @@ def is_all(n: object) -> bool:
 
 def _space(candidate: Candidate, domain: str | None, dim: int | None) -> tuple[Domain, int | None]:
     """The domain, and its dimension if it is Euclidean."""
-    default = Domain.EUCLIDEAN if candidate.takes_points or dim is not None else Domain.POSITIVE
-    name = str(domain or default).lower()
+    own = candidate.kind.domains
+    placed = candidate.takes_points or dim is not None
+    name = str(domain or (Domain.EUCLIDEAN if placed and Domain.EUCLIDEAN in own else own[0])).lower()
     if name not in list(Domain):
-        raise unknown_name("domain", name, map(str, Domain))
+        raise unknown_name("domain", name, map(str, own))
+    if name not in own:
+        raise InputError(
+            f"the domain of the {candidate.kind.noun} {candidate.name} is {' or '.join(own)}, not {name}"
+        )
     if name == Domain.EUCLIDEAN:
         if dim is not None and not (hasattr(dim, "__index__") and 1 <= dim <= MAX_DIMENSION):
             raise InputError(f"--dim is a whole number from 1 to the limit of {MAX_DIMENSION}, not {dim!r}")

@@ -138,7 +138,7 @@ def _save_witnesses(cells: Sequence["Cell"], folder: Path, params: list[str]) ->
 
     files = {}
     for cell in cells:
-        if (result := cell.least(Verdict.REFUTED)) and result.witness and result.witness.d is not None:
+        if (result := cell.least(Verdict.REFUTED)) and result.witness and result.witness.replayable:
             files[cell] = folder / file_name(result, params)
             save_results(files[cell], [result])
     return files

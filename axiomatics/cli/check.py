@@ -81,7 +81,7 @@ def command(
     json: Json = False,
     lean: LeanFolder = None,
 ) -> Report:
-    """Prove or refute axioms for a clustering function or a quality measure.
+    """Prove or refute axioms for a clustering function, a quality measure or a comparison index.
 
     Exit status: 0 all proved, 1 refuted, 2 error, 3 unknown.
     """

@@ -20,7 +20,8 @@ Better = Annotated[str | None, typer.Option(help="higher or lower, for a score w
 Takes = Annotated[
     str | None,
     typer.Option(
-        metavar="INPUTS", help="What your code is given: distances or points, then clusters or labels."
+        metavar="INPUTS",
+        help="What your code is given: distances or points, then clusters or labels. Or labels,labels.",
     ),
 ]
 Params = Annotated[

@@ -1,7 +1,8 @@
 """`axiomatics score`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -27,6 +28,10 @@ def command(
         list[str] | None,
         typer.Option(metavar="COLUMN", help="The column of cluster labels. Repeat it to compare several."),
     ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Compare the labels with this column of reference labels."),
+    ] = None,
     measure: Annotated[
         list[str] | None,
         typer.Option(metavar="M", help="A catalogue name, file.py:name or module:name.  [default: all]"),
@@ -41,7 +46,8 @@ def command(
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for your own measure.")] = 60,
     json: Json = False,
 ) -> Report:
-    """Compute quality measures of clusterings of a data file."""
+    """Compute quality measures of clusterings of a data file, or compare them with a reference."""
+    from axiomatics.data.agreement import compare, read_rivals
     from axiomatics.data.reading import read_data
     from axiomatics.data.scoring import Score, Status, score, why_unscorable
     from axiomatics.reports.scores import scores_report
@@ -50,6 +56,21 @@ def command(
     asked = parse_names(labels)
     if not asked and not labels_file:
         raise InputError("say where the cluster labels are, with --labels COLUMN or --labels-file FILE")
+    if against is not None:
+        if columns or distances:
+            raise InputError(
+                "--against compares labels alone, so it does not go with --columns or --distances"
+            )
+        rivals = read_rivals(
+            data, against, asked, labels_file=labels_file, sheet=sheet, drop_missing=drop_missing
+        )
+        options: dict[str, Any] = {"takes": takes, "params": parse_params(param), "timeout": timeout}
+        compared = {
+            name: compare(rivals.reference, cells, parse_names(measure), **options)
+            for name, cells in rivals.labels.items()
+        }
+        report = scores_report(compared, rivals.labels, None, rivals.notes)
+        return replace(report, data={**report.data, "against": against})
     table = read_data(
         data, parse_names(columns), asked, distances,
         labels_file=labels_file, sheet=sheet, drop_missing=drop_missing,

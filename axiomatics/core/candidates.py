@@ -1,4 +1,4 @@
-"""Candidates: clustering functions and quality measures written as ordinary Python."""
+"""Candidates: clustering functions, quality measures and comparison indices written as ordinary Python."""
 
 import inspect
 import math
@@ -162,8 +162,8 @@ class Candidate:
             *args[len(self.takes) - 1 :],
         )
         chosen = dict(self.chosen)
-        if matrix.dtype != object and self.takes[0] is not Form.LABELS:
-            matrix = np.asarray(matrix, dtype=float)
+        if matrix.dtype != object:
+            matrix = matrix if self.takes[0] is Form.LABELS else np.asarray(matrix, dtype=float)
             chosen = {name: float(x) if isinstance(x, Fraction) else x for name, x in chosen.items()}
         return self.function(matrix, *args, **{**chosen, **params})
 
@@ -235,6 +235,18 @@ def measure(better: Better, *, name: str | None = None, takes: Stated | None = N
 
     `takes` is "distances" or "points", and then "clusters" or "labels". The first of each is the default.
     """
+    return _scoring(Kind.MEASURE, better, name, takes)
+
+
+def comparison(better: Better, *, name: str | None = None) -> Decorator:
+    """Mark `f(a, b, ...)` as an index that compares two partitions. It returns a number, or None.
+
+    Both are integer arrays with one label a point, and `a` is the reference.
+    """
+    return _scoring(Kind.COMPARISON, better, name, None)
+
+
+def _scoring(kind: Kind, better: Better, name: str | None, takes: Stated | None) -> Decorator:
     if better not in ("higher", "lower"):
-        raise InputError('say which scores are better: @measure(better="higher") or @measure(better="lower")')
-    return lambda function: _candidate(function, Kind.MEASURE, name, better, takes)
+        raise InputError(f'say which scores are better: @{kind}(better="higher") or @{kind}(better="lower")')
+    return lambda function: _candidate(function, kind, name, better, takes)

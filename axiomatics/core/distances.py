@@ -15,11 +15,12 @@ from axiomatics.core.partitions import Partition
 
 
 class Domain(StrEnum):
-    """The distance functions that an axiom's quantifiers range over."""
+    """What an axiom's quantifiers range over: some distance functions, or partitions alone."""
 
     POSITIVE = "positive"
     METRIC = "metric"
     EUCLIDEAN = "euclidean"
+    PARTITIONS = "partitions"
 
     @property
     def widened(self) -> "Domain":

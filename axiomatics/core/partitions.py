@@ -71,7 +71,7 @@ class Partition:
         """Whether this is one cluster, or all singletons."""
         return self.k in (1, self.n)
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         """The cluster sizes, largest first. Partitions of one shape are isomorphic."""
         return tuple(sorted(map(len, self.clusters), reverse=True))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import chain
 from typing import Any, Final, Literal, NamedTuple
 
 from axiomatics.core.display import Displayed
@@ -32,7 +33,8 @@ class Witness:
 
     `Witness.of` derives the other attributes from those two, and they are what a saved file holds.
     A function gives `partition` on `d` and `partition2` on `d2`. A measure scores `partition` as
-    `value` on `d` and as `value2` on `d2`. A failure of richness has a `partition` alone.
+    `value` on `d` and as `value2` on `d2`. A failure of richness has a `partition` alone. Where no
+    distances are involved, as for a comparison index, `variables` and `calls` hold everything.
     """
 
     d: Distances | None = None
@@ -57,6 +59,8 @@ class Witness:
     @classmethod
     def of(cls, assignment: Assignment, calls: Calls, renames: bool = False, **qualities: Any) -> "Witness":
         """`renames` says that one of the variables is a renaming of the points."""
+        if not any(isinstance(x, Distances) for x in chain(*assignment, *(call for call, _ in calls))):
+            return cls(variables=dict(assignment), assignment=assignment, calls=calls, **qualities)
         fields: dict[str, Any] = {}
         others = {}
         for name, value in assignment:
@@ -69,6 +73,11 @@ class Witness:
                 others[name] = value
         _read_calls(fields, calls, renames)
         return cls(**fields, variables=others, assignment=assignment, calls=calls, **qualities)
+
+    @property
+    def replayable(self) -> bool:
+        """Whether it holds inputs to run the candidate on. A failure of richness has none."""
+        return self.d is not None or bool(self.variables or self.calls)
 
     @property
     def points(self) -> Coordinates | None:

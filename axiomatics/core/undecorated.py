@@ -217,7 +217,8 @@ def as_candidate(code: Any, better: str | None = None, takes: Stated | None = No
         raise InputError(
             f'{name} is not a candidate yet. Mark it with @clustering or @measure(better="higher"). '
             "Or if it is a score, add --better higher or --better lower, "
-            "and if it clusters, add --takes points or --takes distances."
+            "and if it clusters, add --takes points or --takes distances. "
+            "A score that compares two partitions needs --takes labels,labels too."
         )
     kinds = [kind for kind in Kind if kind.scores == (direction is not None)]
     kind = next((kind for kind in kinds if kind.admits(forms)), kinds[0])

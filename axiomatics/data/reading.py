@@ -86,7 +86,7 @@ def read_points(
         notes = list(table.notes)
         labelled = {name: table.column(name) for name in inside}
         used, reasons = _coordinates(table, columns, list(labelled.values()))
-        _refuse_summary_row(table)
+        refuse_summary_row(table)
         advice = "Correct it, or choose other columns with --columns."
         values = table.numbers(used, notes, advice, drop_missing)
         gaps = np.isnan(values)
@@ -94,10 +94,10 @@ def read_points(
         if not columns and complete.any():
             notes += _doubts(table, used, values[complete])
         found = {name: read_labels(table, c, notes, drop_missing) for name, c in labelled.items()}
-    names, coordinates = _row_names(table, list(reasons)), [column.name for column in used]
+    names, coordinates = row_names(table, list(reasons)), [column.name for column in used]
     if labels_file:
         found = read_label_file(
-            labels_file, labels, names, notes, ids=_ids(table, used, names),
+            labels_file, labels, names, notes, ids=ids_of(table, used, names),
             coordinates=() if columns else coordinates, complete=complete if drop_missing else None,
         )  # fmt: skip
     if drop_missing:
@@ -156,7 +156,7 @@ def _why_left_out(column: Column) -> str | None:
     return None
 
 
-def _refuse_summary_row(table: DataTable) -> None:
+def refuse_summary_row(table: DataTable) -> None:
     for column in table.columns:
         last = str(column.cells[-1])
         if _SUMMARY.fullmatch(last) and column.texts.count(last) == 1:
@@ -210,7 +210,7 @@ def _numbers_rows(cells: np.ndarray) -> bool:
     return len(np.unique(cells)) == n and (len(set(steps)) == 1 or n * (n - 1) > 8 * np.ptp(cells))
 
 
-def _row_names(table: DataTable, spare: Sequence[Column]) -> list[str]:
+def row_names(table: DataTable, spare: Sequence[Column]) -> list[str]:
     """The cells of a spare column that tells the rows apart, or else the numbers from 1."""
     for column in spare:
         naming = is_id_name(column.name) or column is table.columns[0] or column.name.casefold() == "name"
@@ -219,7 +219,7 @@ def _row_names(table: DataTable, spare: Sequence[Column]) -> list[str]:
     return [str(row + 1) for row in range(len(table.row_numbers))]
 
 
-def _ids(table: DataTable, used: Sequence[Column], names: list[str]) -> dict[str, Sequence[str]]:
+def ids_of(table: DataTable, used: Sequence[Column], names: list[str]) -> dict[str, Sequence[str]]:
     """What a file of labels may refer to the points by. Their numbers stand in for a column of ids."""
     found = {c: list(map(plain, c.texts)) for c in table.columns if is_id_name(c.name) or ids_in(c)}
     ids: dict[str, Sequence[str]] = {"" if c.unnamed else c.name: cells for c, cells in found.items()}

@@ -114,7 +114,7 @@ def score(
         elif path := FAST_PATHS.get(measure.function):
             scores[name] = _by_fast_path(path, clustered, better)
         else:
-            found = _as_written(measure, partial(_call, measure, space, partition, labels), timeout)
+            found = as_written(measure, partial(_call, measure, space, partition, labels), timeout)
             warnings = measure.caveats + measure.crash_advice * (found.status is Status.ERROR)
             doubts = tuple(x for x in warnings if x.startswith("Warning:"))
             scores[name] = replace(found, takes=measure.takes, warnings=doubts)
@@ -167,23 +167,28 @@ def _is_missing(label: Any) -> bool:
     return label is None or str(label) in ("nan", "<NA>", "NaT")
 
 
-def _listed(labels: Iterable[Any], n: int) -> list[Any]:
+def _listed(labels: Iterable[Any], n: int | None) -> list[Any]:
     try:
         listed = list(labels)
         set(listed)
     except TypeError:
         raise InputError("the labels must be a flat list, with one label a point") from None
-    if len(listed) != n:
+    if n not in (None, len(listed)):
         raise InputError(f"there are {len(listed):,} labels for {n:,} points")
+    return listed
+
+
+def labelled(labels: Iterable[Any], n: int | None = None, name: str = "labels") -> list[Any]:
+    """One label for each of n points, with none missing."""
+    listed = _listed(labels, n)
+    if any(map(_is_missing, set(listed))):
+        raise InputError(f"{name}[{next(row for row, x in enumerate(listed) if _is_missing(x))}] is missing")
     return listed
 
 
 def partition_of(labels: Iterable[Any], n: int) -> Partition:
     """The non-trivial partition with one label for each of n points."""
-    listed = _listed(labels, n)
-    for row, label in enumerate(listed):
-        if _is_missing(label):
-            raise InputError(f"labels[{row}] is missing")
+    listed = labelled(labels, n)
     if why := why_unscorable(listed):
         raise InputError(why)
     return Partition(listed)
@@ -196,7 +201,7 @@ def why_unscorable(labels: Sequence[Any]) -> str | None:
     return f"{which}, but a measure needs from 2 to n - 1 clusters"
 
 
-def _as_given(labels: Sequence[Any], partition: Partition) -> np.ndarray:
+def as_given(labels: Sequence[Any], partition: Partition) -> np.ndarray:
     """Whole numbers as they are, for code with its own rule for noise. Words are numbered from 0."""
     spelt = {label: plain(str(label)) for label in dict.fromkeys(labels)}
     whole = {label: int(text) for label, text in spelt.items() if re.fullmatch(r"-?[0-9]{1,18}", text)}
@@ -210,13 +215,14 @@ def find_measures(
     references: Sequence[str | Measure] | str | Measure | None,
     params: Mapping[str, Any],
     takes: Stated | None = None,
+    kind: Kind = Kind.MEASURE,
 ) -> dict[str, Candidate]:
     """The measures by name, each with those of the parameters that it takes."""
     if isinstance(references, str) or callable(references):
         references = [references]
     found: dict[str, Candidate] = {}
-    for reference in references or [entry for entry in CATALOG.values() if entry.kind is Kind.MEASURE]:
-        measure = _find_measure(reference, takes)
+    for reference in references or [entry for entry in CATALOG.values() if entry.kind is kind]:
+        measure = _find_measure(reference, takes, kind)
         if (measure.function, measure.chosen) not in [(x.function, x.chosen) for x in found.values()]:
             found[f"{measure.name} ({len(found) + 1})" if measure.name in found else measure.name] = measure
     known = {name for measure in found.values() for name in measure.parameters}
@@ -233,15 +239,16 @@ def find_measures(
     return configured
 
 
-def _find_measure(reference: str | Measure, takes: Stated | None) -> Candidate:
+def _find_measure(reference: str | Measure, takes: Stated | None, kind: Kind) -> Candidate:
     found: Any = reference
     if isinstance(reference, str):
         found = load_reference(reference) if ":" in reference else find_candidate(reference)
     if not callable(found) or isinstance(found, type):
         raise InputError(f"{reference} is not a measure: that is a function of the data and the labels")
-    measure = found if isinstance(found, Candidate) else Undecorated(found, Kind.MEASURE, name_of(found))
-    if measure.kind is not Kind.MEASURE:
-        raise InputError(f"{measure.name} is a {measure.kind.noun}, not a quality measure")
+    measure = found if isinstance(found, Candidate) else Undecorated(found, kind, name_of(found))
+    if measure.kind is not kind:
+        advice = ". Comparison indices go with --against, and quality measures without" * measure.kind.scores
+        raise InputError(f"{measure.name} is a {measure.kind.noun}, not a {kind.noun}{advice}")
     return measure if measure in CATALOG.values() else measure.taking(takes)
 
 
@@ -275,7 +282,7 @@ def _by_fast_path(path: FastPath, data: Clustered, better: Better | None) -> Sco
     return Score(Status.BOUNDED, better, at_most=float(outcome.bound), reason=reason)
 
 
-def _as_written(measure: Candidate, call: Callable[[], Any], timeout: float) -> Score:
+def as_written(measure: Candidate, call: Callable[[], Any], timeout: float) -> Score:
     """Run a user's code in a process that can be ended."""
     better = measure.better
 
@@ -313,5 +320,5 @@ def _call(measure: Candidate, space: Space, partition: Partition, labels: Sequen
         data.flags.writeable = False
     params = {name: float(x) if isinstance(x, Fraction) else x for name, x in measure.chosen.items()}
     if measure.takes[1] is Form.LABELS:
-        return measure.function(data, _as_given(labels, partition), **params)
+        return measure.function(data, as_given(labels, partition), **params)
     return measure.function(*measure.arguments(data, partition), **params)

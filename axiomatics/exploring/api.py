@@ -160,6 +160,8 @@ def _posed(
     if plural is not None and plural not in _KINDS:
         raise unknown_name("kind of candidate", str(of), _KINDS)
     kind = kind_of(references) if plural is None else _KINDS[plural]
+    if not kind.reads_distances:
+        raise InputError(f"explore does not take axioms for {kind.plural}. Use check or atlas for those.")
     if type(n) is not int or not 2 <= n <= MOST_POINTS:
         raise InputError(f"explore works on 2 points up to the limit of {MOST_POINTS}, not on {n!r}")
     if kind is Kind.MEASURE and n == 2:

@@ -15,7 +15,15 @@ from typing import Any, assert_never
 import numpy as np
 
 from axiomatics.axioms.evaluation import applied
-from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, free_variables, only_for_proofs
+from axiomatics.axioms.terms import (
+    NUMBERS,
+    Op,
+    Sort,
+    Term,
+    free_variables,
+    only_for_comparisons,
+    only_for_proofs,
+)
 from axiomatics.core.distances import edges
 from axiomatics.core.partitions import Partition
 from axiomatics.exploring.cores import Problem
@@ -256,6 +264,8 @@ class Sampling:
                 return applied(self._merit, args)
             case Op.LITERAL | Op.CASES | Op.DIV | Op.APPLY | Op.SUM | Op.OF | Op.PAIR_SUM | Op.RANK:
                 raise only_for_proofs(term)
+            case Op.GROUPED | Op.SHUFFLED:
+                raise only_for_comparisons(term)
         assert_never(op)
 
     def _quantified(self, term: Term, body: Reader, values: Values) -> str:

@@ -8,7 +8,7 @@ from itertools import chain, combinations
 from typing import Any, assert_never
 
 from axiomatics.axioms.evaluation import Values, assignments, rank_of, whole
-from axiomatics.axioms.terms import CONTINUOUS, NUMBERS, Op, Sort, Term, only_for_proofs
+from axiomatics.axioms.terms import CONTINUOUS, NUMBERS, Op, Sort, Term, only_for_comparisons, only_for_proofs
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
@@ -260,6 +260,8 @@ class Grounder:
                 return _chosen(choice, lambda p: self._score(d, p, op is Op.MERIT and self.direction < 0))
             case Op.LITERAL | Op.CASES | Op.DIV | Op.APPLY | Op.SUM | Op.OF:
                 raise only_for_proofs(term)
+            case Op.GROUPED | Op.SHUFFLED:
+                raise only_for_comparisons(term)
         assert_never(op)
 
     @staticmethod

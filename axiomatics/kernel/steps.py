@@ -140,6 +140,8 @@ class Translation:
                 return self._note(self.signature.call("rank", "rank", "Real", *ranked), term)
             case Op.SUM:
                 return self._sum(term, scope)
+            case Op.GROUPED | Op.SHUFFLED:
+                raise Unreadable(f"{term} stands only in axioms for comparison indices")
         assert_never(op)
 
     def point(self, term: Term, scope: Scope) -> Point:

@@ -26,15 +26,13 @@ def _beside_script(reference: str) -> str:
 
 
 def kind_of(references: Iterable[str | Axiom]) -> Kind:
-    """Functions, unless one of the axioms is for measures alone."""
-    only_measures = BUILT_IN[Kind.MEASURE].keys() - BUILT_IN[Kind.FUNCTION].keys()
+    """The kind that the axioms are about. A built-in name that several kinds have stands for the first."""
+    kinds = [Kind.FUNCTION]
     for reference in references:
         found = load_reference(reference) if isinstance(reference, str) and ":" in reference else reference
-        if isinstance(found, Axiom) and found.kind is Kind.MEASURE:
-            return Kind.MEASURE
-        if isinstance(found, str) and found.strip().lower().replace("_", "-") in only_measures:
-            return Kind.MEASURE
-    return Kind.FUNCTION
+        name = found.strip().lower().replace("_", "-") if isinstance(found, str) else None
+        kinds += [found.kind] if isinstance(found, Axiom) else [x for x in Kind if name in BUILT_IN[x]][:1]
+    return max(kinds, key=list(Kind).index)
 
 
 def named_axiom(reference: str | Axiom, kind: Kind | str | None = None) -> Axiom:

@@ -24,6 +24,10 @@ class Call(NamedTuple):
     partition: Partition | None = None
     k: int | None = None
 
+    @property
+    def n(self) -> int:
+        return self.d.n
+
 
 class Crash(Exception):
     """The candidate failed on a valid input. The text completes "it ..."."""
@@ -49,7 +53,7 @@ def crash_of(candidate: Candidate, error: BaseException, call: Call) -> Crash:
     return Crash(f"raised {type(error).__name__}{where}{text}{advice}", call)
 
 
-def is_close(x: Fraction, y: Fraction, tolerance: Fraction = TOLERANCE) -> bool:
+def is_close(x: Any, y: Any, tolerance: Fraction = TOLERANCE) -> bool:
     """Whether the gap is within the tolerance of the larger, taken as at least a thousandth."""
     return abs(x - y) <= tolerance * max(abs(x), abs(y), Fraction(1, 1000))
 

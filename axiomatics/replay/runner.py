@@ -148,25 +148,37 @@ class CandidateRunner:
                 if run.beyond_floats:
                     raise Unsure
                 return exact.plain(value)
-        must_be_floats = not (self.rounds_inputs or isinstance(call.d, Placement))
-        if must_be_floats and any(Fraction(float(x)) != x for x in call.d.values):
+        if not self._fits_floats(call):
             raise Unsure
         return self.on_floats(call)
 
     def _on_copy(self, call: Call, run: SymbolicRun, rounds: bool = False) -> Any:
-        twin, d = self.twin(call.k, rounds), call.d
+        twin, arguments = self.twin(call.k, rounds), self._exact_arguments(call, rounds)
+        read = partial(read_answer, self.candidate, n=call.n, notes=self.notes)
+        try:
+            return twin.call(run, read, *arguments)
+        except (NotFollowed, Unsure, Interruption, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            raise crash_of(self.candidate, error, call) from None
+
+    def _fits_floats(self, call: Call) -> bool:
+        any_will_do = self.rounds_inputs or isinstance(call.d, Placement)
+        return any_will_do or all(Fraction(float(x)) == x for x in call.d.values)
+
+    def _exact_arguments(self, call: Call, rounds: bool) -> tuple[Any, ...]:
+        d = call.d
         rows = (
             [list(map(exact.rational, x)) for x in self._data(d)] if self._gets_points(d) else exact_matrix(d)
         )
         if rounds:
             rows = [[rounded(float(x) or exact.rational(0)) for x in row] for row in self._data(d)]
-        read = partial(read_answer, self.candidate, n=d.n, notes=self.notes)
-        try:
-            return twin.call(run, read, *self.candidate.arguments(exact_array(rows), call.partition))
-        except (NotFollowed, Unsure, Interruption, KeyboardInterrupt):
-            raise
-        except BaseException as error:
-            raise crash_of(self.candidate, error, call) from None
+        return self.candidate.arguments(exact_array(rows), call.partition)
+
+    def _float_arguments(self, call: Call) -> tuple[Any, ...]:
+        data = np.array(self._data(call.d), dtype=float)
+        data.flags.writeable = False
+        return self.candidate.arguments(data, call.partition)
 
     def _gets_points(self, d: Distances) -> bool:
         return self.candidate.takes_points and isinstance(d, Placement)
@@ -176,8 +188,7 @@ class CandidateRunner:
 
     def on_floats(self, call: Call, doubting: bool = False) -> Outcome:
         """Run the user's own function, as the user would. `doubting` makes a saturated value Unsure."""
-        before, data = _random_state(), np.array(self._data(call.d), dtype=float)
-        data.flags.writeable = False
+        before, arguments = _random_state(), self._float_arguments(call)
         watching = doubting and not isinstance(self.candidate, Clusterer)
         watch: Any = (
             saturations(getattr(self.candidate.function, "__globals__", {})) if watching else nullcontext()
@@ -185,10 +196,8 @@ class CandidateRunner:
         try:
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
                 with watch as seen:
-                    value = self._with(call.k)(*self.candidate.arguments(data, call.partition))
-                outcome = self.candidate.read(
-                    value, call.d.n, partial(as_score, notes=self.notes), self.notes
-                )
+                    value = self._with(call.k)(*arguments)
+                outcome = self.candidate.read(value, call.n, partial(as_score, notes=self.notes), self.notes)
         except (Interruption, KeyboardInterrupt):
             raise
         except BaseException as error:

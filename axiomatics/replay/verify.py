@@ -19,6 +19,7 @@ from axiomatics.core.numbers import TOLERANCE
 from axiomatics.core.results import MOST_WITNESS_POINTS, Result
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
+from axiomatics.replay import comparisons
 from axiomatics.replay.runner import CandidateRunner, Crash
 from axiomatics.replay.trials import Trial, agree
 from axiomatics.replay.witnesses import is_member, values_of, witness_of
@@ -99,7 +100,9 @@ def _task(
     claim = find_axiom(statement, candidate.kind)
     if result.witness is None or "k" not in result.witness.variables:
         claim = claim.at_own_k()
-    return partial(_replay, candidate, claim, result)
+    if result.domain not in candidate.kind.domains:
+        raise InputError(f"{file}: a {candidate.kind.noun} has no results in the domain '{result.domain}'")
+    return partial(_REPLAYS.get(result.domain, _replay), candidate, claim, result)
 
 
 def _candidate(
@@ -155,6 +158,15 @@ def _replay(candidate: Candidate, axiom: Axiom, result: Result) -> tuple[ReplayS
     runner = CandidateRunner(candidate, rounds_inputs=result.data is not None)
     faults = [_fault(Trial(runner, block, n, result.domain), block, result) for block in blocks]
     return (ReplayStatus.REPLAYED, "") if None in faults else (ReplayStatus.FAILED, str(faults[0]))
+
+
+def _replay_comparison(candidate: Candidate, axiom: Axiom, result: Result) -> tuple[ReplayStatus, str]:
+    why = comparisons.fault(comparisons.ComparisonRunner(candidate), axiom.formula, result)
+    return (ReplayStatus.FAILED, why) if why else (ReplayStatus.REPLAYED, "")
+
+
+#: How a witness is replayed in each domain, if it holds no distances.
+_REPLAYS = {Domain.PARTITIONS: _replay_comparison}
 
 
 def _fault(trial: Trial, block: Block, result: Result) -> str | None:

@@ -9,12 +9,14 @@ from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import TOLERANCE
+from axiomatics.core.pairings import Labelling
 from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Witness
 from axiomatics.replay.trials import Trial
 
 #: The attributes of a witness that hold a block's first variables of each sort.
 _FIELDS = {Sort.DISTANCE: ("d", "d2"), Sort.PARTITION: ("partition",)}
+_CLASSES: dict[Sort, Any] = {Sort.DISTANCE: Distances, Sort.PARTITION: Partition, Sort.LABELLING: Labelling}
 
 
 def _slots(block: Block) -> dict[Any, str]:
@@ -52,8 +54,8 @@ def values_of(block: Block, witness: Witness) -> Values:
 
 def is_member(value: Any, sort: Sort, n: int) -> bool:
     """Whether a value read from a file belongs to the sort."""
-    if sort in (Sort.DISTANCE, Sort.PARTITION):
-        return isinstance(value, Distances if sort is Sort.DISTANCE else Partition) and value.n == n
+    if sort in _CLASSES:
+        return isinstance(value, _CLASSES[sort]) and value.n == n
     if sort is Sort.RENAMING:
         return isinstance(value, tuple) and sorted(value) == list(range(n))
     if sort is Sort.SUBSET:

@@ -20,7 +20,7 @@ K = TypeVar("K")
 _PAGE_COLUMNS = 8
 _NAME_WIDTH, _AXIOM_WIDTH = 27, 11
 _MARKS: dict[Verdict, tuple[str, Style, str]] = {
-    Verdict.PROVED: ("✓", "good", "proved for all distances at these n"),
+    Verdict.PROVED: ("✓", "good", "proved for all inputs at these n"),
     Verdict.REFUTED: ("✗", "bad", "refuted, at the least such n of those tried"),
     Verdict.UNKNOWN: ("?", "doubt", "unknown"),
     Verdict.ERROR: ("!", "bad", "the candidate crashed"),
@@ -61,7 +61,7 @@ def table_blocks(
     for (kind, domain), members in tables.items():
         tasks = members[0].tasks
         sizes = "every n" if tasks[0].size == ALL else f"n = {runs(sorted(task.n for task in tasks))}"
-        yield Heading(f"{kind.noun.capitalize()}s, over {domain}, {sizes}")
+        yield Heading(f"{kind.plural.capitalize()}, over {domain}, {sizes}")
         rows = _grouped(members, _title)
         axioms = [cell.tasks[0].axiom.name.replace("-", " ") for cell in next(iter(rows.values()))]
         panels = -(-len(axioms) // columns)
@@ -142,6 +142,7 @@ def witness_blocks(cells: Sequence[Cell]) -> Iterator[Block]:
     refuted = _grouped((cell for cell in cells if cell.least(Verdict.REFUTED)), _title)
     if refuted:
         yield Heading("Witnesses")
+    if any(cell.tasks[0].candidate.kind.reads_distances for row in refuted.values() for cell in row):
         yield Paragraph("Distances are listed as (d01, d02, ..., d12, ...).")
     for name, row in refuted.items():
         yield Heading(name)

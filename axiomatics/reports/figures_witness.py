@@ -20,6 +20,7 @@ from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.results import Result, Witness
 from axiomatics.reports import figures_marks as marks
 from axiomatics.reports.document import Figure
+from axiomatics.reports.figures_comparison import comparison_figure
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -62,6 +63,8 @@ class _Side:
 
 def witness_figure(result: Result) -> Figure:
     """The result's counterexample, with clusters coloured and the changed distances marked."""
+    if result.witness and result.witness.d is None and result.witness.calls:
+        return comparison_figure(result, result.witness)
     sides = _sides(result.witness) if result.witness else []
     if not sides:
         raise InputError(

@@ -16,7 +16,7 @@ def _settings(entry: Candidate) -> str:
 def listing() -> Report:
     blocks: list[Block] = []
     for kind in Kind:
-        plural, column = f"{kind.noun}s", "better" if kind.scores else "parameters"
+        plural, column = kind.plural, "better" if kind.scores else "parameters"
         entries = [entry for entry in CATALOG.values() if entry.kind is kind]
         axioms = BUILT_IN[kind].values()
         blocks += [

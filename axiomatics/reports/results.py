@@ -7,11 +7,12 @@ from fractions import Fraction
 from itertools import groupby, zip_longest
 from typing import Any
 
-from axiomatics.core.distances import Distances, edges
+from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.forms import Takes, in_words
 from axiomatics.core.points import Coordinates, Placement
 from axiomatics.core.results import ALL, Maths, Result, Witness
 from axiomatics.core.verdicts import Verdict
+from axiomatics.reports import comparisons
 from axiomatics.reports.document import Block, Heading, Items, Paragraph, Span, Table, Text, verdict_span
 from axiomatics.reports.figures_witness import witness_figure
 
@@ -25,6 +26,8 @@ _METHODS = {
     "comparisons": "the way it uses distances",
     "symmetry": "the symmetry of its formula",
     "planting": "distances 1 within and 2 between",
+    "pairs": "every pair of partitions",
+    "tables": "every contingency table",
     "examples": "a replayed example for each partition",
 }
 #: What becomes of a partition at which an axiom fails, by the axiom and whether partitions are scored.
@@ -148,7 +151,7 @@ def inputs(results: Sequence[Result]) -> Iterator[Block]:
 
 def scope(result: Result) -> str:
     if result.dim is None:
-        return f"{result.domain} distances"
+        return "all partitions" if result.domain is Domain.PARTITIONS else f"{result.domain} distances"
     return "points " + {1: "on a line", 2: "in the plane"}.get(result.dim, f"in {result.dim} dimensions")
 
 
@@ -177,6 +180,9 @@ def evidence(result: Result) -> Iterator[Block]:
         ". ",
     ]
     witness = result.witness
+    if witness is not None and result.domain is Domain.PARTITIONS:
+        yield from _compared(result, witness, lead)
+        return
     if witness is None or witness.d is None:
         yield Paragraph([*lead, " ".join([result.reason or _unreachable(result), *remarks(result)])])
         return
@@ -189,6 +195,17 @@ def evidence(result: Result) -> Iterator[Block]:
     said = [*remarks(result), *([] if crashed else _remarks(witness, witness.d))]
     if said:
         yield Paragraph(Span(" ".join(said), "faint"))
+
+
+def _compared(result: Result, witness: Witness, lead: list[str | Span]) -> Iterator[Block]:
+    if result.verdict is Verdict.ERROR:
+        yield Paragraph([*lead, f"{result.reason} {comparisons.crash_site(witness)}"])
+        return
+    yield Paragraph([*lead, comparisons.story(witness)])
+    if witness.calls:
+        yield witness_figure(result)
+    yield from comparisons.table_blocks(witness)
+    yield from comparisons.remark_blocks(witness, remarks(result))
 
 
 def _unreachable(result: Result) -> str:

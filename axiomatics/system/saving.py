@@ -3,6 +3,8 @@
 import json
 import math
 from collections.abc import Iterable
+from fractions import Fraction
+from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.forms import read_forms
 from axiomatics.core.numbers import exact
+from axiomatics.core.pairings import Labelling, Pairing, Shuffle, Side, contingency_table
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
 from axiomatics.core.results import ALL, FORMAT, GeneralProof, Result, Sentence, Witness
@@ -26,6 +29,10 @@ def to_json(value: Any) -> Any:
         return [[str(x) for x in row] for row in value.matrix]
     if isinstance(value, Partition):
         return value.clusters
+    if isinstance(value, Labelling):
+        return {"labels": list(value.labels)}
+    if isinstance(value, Shuffle):
+        return {"sizes": list(value.shape)}
     if isinstance(value, tuple | list):
         return [to_json(item) for item in value]
     return value if value is None or isinstance(value, bool | int | str) else str(value)
@@ -49,13 +56,37 @@ def _witness_json(witness: Witness) -> dict[str, Any]:
     plain = ("partition", "partition2", "value", "value2", "tie_free", "tolerance", "rows")
     data = _input_json(witness.d) | _input_json(witness.d2, "2")
     data |= {name: to_json(getattr(witness, name)) for name in plain if getattr(witness, name) is not None}
-    if witness.d is None:
+    if not witness.replayable:
         del data["tie_free"]
     if witness.variables:
         data["variables"] = {name: to_json(value) for name, value in witness.variables.items()}
     if witness.rivals:
         data["rivals"] = [{"partition": p.clusters, "value": to_json(x)} for p, x in witness.rivals.items()]
+    if pairings := [_pairing_json(call, x) for call, x in witness.calls if isinstance(call, Pairing)]:
+        data["calls"] = pairings
     return data
+
+
+def _pairing_json(call: Pairing, score: Fraction | float | None) -> dict[str, Any]:
+    """A score that is irrational, or was computed on floats, is not `exact`."""
+    a, b = call
+    data = {"a": to_json(a), "b": to_json(b), "value": to_json(score), "exact": not isinstance(score, float)}
+    if not (isinstance(a, Shuffle) or isinstance(b, Shuffle)):
+        data["contingency_table"] = contingency_table(a, b)
+    return data
+
+
+def _pairing(data: Any) -> tuple[Pairing, Fraction | float | None]:
+    a, b = _variable(data["a"]), _variable(data["b"])
+    if not all(isinstance(side, Side) for side in (a, b)) or a.n != b.n:
+        raise InputError("a call does not compare two partitions of the same points")
+    score = None if data["value"] is None else exact(data["value"])
+    call = Pairing(a, b), score if score is None or data.get("exact", True) else float(score)
+    if "contingency_table" in data and data["contingency_table"] != _pairing_json(*call).get(
+        "contingency_table"
+    ):
+        raise InputError(f"the contingency table of {a} and {b} is not the one given")
+    return call
 
 
 def _sentence_json(sentence: Sentence) -> dict[str, str]:
@@ -96,8 +127,10 @@ def result_json(result: Result, explained: bool = False, certified: bool = False
 
 
 def _variable(data: Any) -> Any:
+    if isinstance(data, dict) and "labels" in data:
+        return Labelling(tuple(map(index, data["labels"])))
     if isinstance(data, dict):
-        return _input(data)
+        return Shuffle(tuple(map(index, data["sizes"]))) if "sizes" in data else _input(data)
     if not isinstance(data, list):
         return exact(data) if isinstance(data, str) else data
     if not isinstance(data[0], list):
@@ -118,6 +151,7 @@ _READERS = {
     "tie_free": bool,
     "tolerance": exact,
     "variables": lambda data: {name: _variable(value) for name, value in data.items()},
+    "calls": lambda data: list(map(_pairing, data)),
     "rivals": lambda data: {_partition(x["partition"]): x["value"] and exact(x["value"]) for x in data},
 }
 
