@@ -1,4 +1,4 @@
-"""Time and memory for comparison indices: every case at n = 7, proofs for every n, and `compare` on many rows.
+"""Time and memory for comparison indices: verdicts at n = 7 and for every n, and `compare` on many rows.
 
 Run `python benchmarks/comparing.py`. Each time is CPU time in a fresh process, after the imports.
 """

@@ -6,21 +6,20 @@ from itertools import islice, product
 from random import Random
 from typing import Any
 
-from axiomatics.axioms import comparisons
 from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values, evaluator
 from axiomatics.axioms.spelling import written
-from axiomatics.axioms.terms import NUMBERS, Op, structure, subterms
+from axiomatics.axioms.terms import NUMBERS, Op, subterms
 from axiomatics.checking.advice import located
 from axiomatics.checking.examination import Task
 from axiomatics.comparing.cases import MOST_POINTS, cases, conditions, ignores_names, one_pair_a_table
-from axiomatics.comparing.invariance import why_names_may_matter
+from axiomatics.comparing.invariance import IGNORES_NAMES, meaning, why_names_may_matter
 from axiomatics.comparing.sampling import random_cases
 from axiomatics.comparing.scanning import Tally, scan
 from axiomatics.comparing.scores import NamesMatter, PairScores, TableScores
 from axiomatics.core.numbers import TOLERANCE
 from axiomatics.core.partitions import bell, partitions
-from axiomatics.core.results import Result, Witness
+from axiomatics.core.results import Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.expressions.exact import Unsure
 from axiomatics.replay.calls import Crash
@@ -33,13 +32,6 @@ from axiomatics.workers import checkpoint
 _MANY_TABLES, _MANY_PAIRS = 8, 6
 #: How many are drawn then, and how many where no list follows.
 _FEW_DRAWS, _MANY_DRAWS = 150, 3000
-
-
-def _meaning(block: Block) -> Any:
-    return tuple(variable.sort for variable in block.variables), structure(block.body, block.variables)
-
-
-_IGNORES_POINTS, _IGNORES_LABELS = map(_meaning, claims(comparisons.isomorphism_invariance.formula))
 
 
 @dataclass(frozen=True)
@@ -84,7 +76,7 @@ class _Enumeration:
             )
         except Crash as crash:
             reason = f"{self.task.candidate.name} {crash}."
-            return self._result(Verdict.ERROR, reason=reason, witness=Witness(calls=[(crash.call, None)]))
+            return self._result(Verdict.ERROR, reason=reason, witness=crash.witness)
         except NamesMatter:  # A pair that was run by itself has scored otherwise the second time.
             self.runner.erratic = True
             return self._unknown("")
@@ -119,9 +111,9 @@ class _Enumeration:
 
     def _by_tables(self, tables: TableScores, pairs: PairScores) -> tuple[list[Block], str]:
         """Let one case stand for its renamings, and then justify that. Gives the blocks that are left."""
-        reason = why_names_may_matter(self.task.candidate, self.n)
-        implied = [_IGNORES_POINTS] if reason else [_IGNORES_POINTS, _IGNORES_LABELS]
-        asked = [block for block in self.blocks if _meaning(block) not in implied]
+        reason = why_names_may_matter(self.task.candidate)
+        implied = IGNORES_NAMES[:1] if reason else IGNORES_NAMES  # Running every pair settles the first half.
+        asked = [block for block in self.blocks if meaning(block) not in implied]
         for block in asked:
             if ignores_names(block.body):
                 self._scan(block, cases(block, self.n, invariant=True), tables)

@@ -10,14 +10,16 @@ from typing import Any
 from axiomatics.axioms.blocks import universal_blocks
 from axiomatics.axioms.evaluation import is_testable
 from axiomatics.axioms.language import Axiom
+from axiomatics.checking.comparisons import ComparisonTask
 from axiomatics.checking.examination import Task
 from axiomatics.checking.general_proofs import prove_from_source
 from axiomatics.checking.running import carry_out
+from axiomatics.comparing.every_n import prove_on_pair_counts
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import NoGeneralProof
 from axiomatics.core.kinds import Kind
-from axiomatics.core.results import ALL, GeneralProof, Result, Size, Witness
+from axiomatics.core.results import ALL, GeneralProof, Result, Size
 from axiomatics.core.verdicts import Verdict
 from axiomatics.replay.runner import CandidateRunner, Crash
 from axiomatics.replay.witnesses import witness_of
@@ -28,7 +30,11 @@ from axiomatics.workers import checkpoint
 
 #: It is given the task, and raises NoGeneralProof, or Crash if it sees the candidate fail.
 Prover = Callable[[Task], GeneralProof]
-PROVERS: dict[Kind, Prover] = {Kind.FUNCTION: prove_from_source, Kind.MEASURE: prove_from_source}
+PROVERS: dict[Kind, Prover] = {
+    Kind.FUNCTION: prove_from_source,
+    Kind.MEASURE: prove_from_source,
+    Kind.COMPARISON: lambda task: prove_on_pair_counts(task.candidate, task.axiom, Clock(task.timeout)),
+}
 
 #: Seconds for each size at which the fixed-n prover gets the chance to contradict a general proof.
 _SECOND_OPINION = 1.5
@@ -54,7 +60,12 @@ class EveryNTask(Task):
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
         if reason := self.irrelevance:
             return self.result(Verdict.NOT_APPLICABLE, reason=reason)
-        return _Inquiry(self).run()
+        return _INQUIRIES.get(self.domain, _Inquiry)(self).run()
+
+
+def task_in(domain: Domain) -> type[Task]:
+    """What examines a candidate at one n in this domain."""
+    return _INQUIRIES.get(domain, _Inquiry).at_one_n
 
 
 def for_every_n(task: Task, **options: Any) -> EveryNTask:
@@ -88,6 +99,8 @@ def runs(sizes: Sequence[int]) -> str:
 
 
 class _Inquiry:
+    at_one_n = Task
+
     def __init__(self, task: EveryNTask) -> None:
         self.task, self.clock = task, Clock(task.timeout)
         self.small, self.runner = list(task.known), CandidateRunner(task.candidate)
@@ -98,9 +111,8 @@ class _Inquiry:
         try:
             return replace(self._answer(), seconds=self.clock.spent)
         except Crash as crash:
-            witness = Witness(crash.call.d, partition=crash.call.partition)
-            found = self._at(crash.call.d.n).result(
-                Verdict.ERROR, reason=f"{self.task.candidate.name} {crash}.", witness=witness
+            found = self._at(crash.call.n).result(
+                Verdict.ERROR, reason=f"{self.task.candidate.name} {crash}.", witness=crash.witness
             )
             checkpoint(found)
             # The search at a small n shrinks its input, if it meets the crash too.
@@ -126,7 +138,7 @@ class _Inquiry:
 
     def _at(self, n: int, timeout: float = 0) -> Task:
         task = self.task
-        return Task(task.candidate, task.axiom, n, task.domain, timeout, task.seed, dim=task.dim)
+        return self.at_one_n(task.candidate, task.axiom, n, task.domain, timeout, task.seed, dim=task.dim)
 
     def _small_results(self, count: int, seconds: float) -> list[Result]:
         """Decide the first few sizes, each in a process of its own, until one fails."""
@@ -175,6 +187,11 @@ class _Inquiry:
     def _cases(self) -> int:
         return sum(result.cases for result in self.small) + sum(climb.cases for climb in self.climbs)
 
+    @property
+    def _reached(self) -> int:
+        """The largest n at which the search tried some case."""
+        return min((climb.reached for climb in self.climbs), default=0)
+
     def _proved(self, proof: GeneralProof) -> Result:
         notes = (*proof.notes, *[f"Here n is at least k = {self.task.n}."] * (self.task.n > 3))
         return self.task.result(
@@ -188,7 +205,7 @@ class _Inquiry:
 
     def _open(self) -> Result:
         proved = [r.n for r in self.small if r.verdict is Verdict.PROVED and isinstance(r.n, int)]
-        reached = min((climb.reached for climb in self.climbs), default=0)
+        reached = self._reached
         erratic = self.runner.erratic or any(result.erratic for result in self.small)
         known = [f"It is proved for n = {runs(proved)}."] * bool(proved)
         known += [f"No counterexample turned up on up to {reached} points."] * (reached > 0 and not erratic)
@@ -202,3 +219,27 @@ class _Inquiry:
             seconds=self.clock.spent,
             **fields,
         )
+
+
+class _InquiryAmongPartitions(_Inquiry):
+    """The examination at one n draws cases where it cannot list them, so it serves as the search too."""
+
+    at_one_n = ComparisonTask
+
+    def _search(self) -> Result | None:
+        start = max([self.task.n - 1, *(int(result.n) for result in self.small)]) + 1
+        for n in (n for n in sorted({*range(start, 10), *RUNGS}) if n >= start):
+            checkpoint(self._open())
+            share = 0.35 if n == start else 0.12 if self.task.thorough else 0.02
+            [(_, result)] = carry_out([self._at(n, self.clock.left * share)], jobs=1)
+            self.small.append(result)
+            if result.verdict in _FAILURES and result.witness:
+                return result
+        return None
+
+    @property
+    def _reached(self) -> int:
+        return max((int(result.n) for result in self.small if result.cases), default=0)
+
+
+_INQUIRIES = {Domain.PARTITIONS: _InquiryAmongPartitions}

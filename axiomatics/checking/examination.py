@@ -120,8 +120,9 @@ class _Examination:
         return result
 
     def _crashed(self, crash: Crash) -> Result:
-        witness = Witness(crash.call.d, partition=crash.call.partition)
-        return self._result(Verdict.ERROR, reason=f"{self.task.candidate.name} {crash}.", witness=witness)
+        return self._result(
+            Verdict.ERROR, reason=f"{self.task.candidate.name} {crash}.", witness=crash.witness
+        )
 
     def _rounds(self) -> Result:
         rounds = ROUNDS if self.task.n <= MOST_POINTS else (*ROUNDS, replace(ROUNDS[-1], cases=sys.maxsize))

@@ -108,7 +108,8 @@ def command(
         make_folder(folder)
 
     def keep(result: "Result") -> None:
-        if folder := save if result.verdict is Verdict.REFUTED else certificate if result.proof else None:
+        certified = result.proof and result.proof.certificate
+        if folder := save if result.verdict is Verdict.REFUTED else certificate if certified else None:
             save_results(folder / file_name(result, params), [result])
 
     results = _gathered("Checking", tasks, keep, jobs, scheduler)
@@ -127,7 +128,7 @@ def command(
         blocks.append(Paragraph(f"Interrupted after {done} of {wanted} results.{cut}"))
         return Report({**fields, "interrupted": True}, blocks, verdicts, 130)
     if certificate is not None:
-        count = sum(result.proof is not None for result in answers or results)
+        count = sum(bool(result.proof and result.proof.certificate) for result in answers or results)
         blocks.append(Paragraph(f"Wrote {count} certificate{'s' * (count != 1)} to {certificate}."))
     report = Report(fields, blocks, verdicts, exit_status(verdicts))
     if lean is not None:

@@ -22,6 +22,11 @@ def random_cases(block: Block, n: int, random: Random) -> Iterator[Values]:
         yield {variable: _drawn(variable.sort, n, earlier, random) for variable in block.variables}
 
 
+def random_pair(n: int, random: Random) -> tuple[Partition, Partition]:
+    earlier: list[Partition] = []
+    return _drawn(Sort.PARTITION, n, earlier, random), _drawn(Sort.PARTITION, n, earlier, random)
+
+
 def _drawn(sort: Sort, n: int, earlier: list[Partition], random: Random) -> Any:
     if sort is Sort.RENAMING:
         return tuple(random.sample(range(n), n))

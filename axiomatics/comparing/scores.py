@@ -94,6 +94,6 @@ class TableScores(PairScores):
         for a, b in self._pairs:
             self.clock.check()
             renaming = random.sample(range(a.n), a.n)
-            renamed = Pairing(*(relabelled(side.renamed(renaming), random) for side in (a, b)))
-            if not agree(*(self.runner.on_floats(call) for call in (Pairing(a, b), renamed))):  # type: ignore[arg-type]
+            renamed = [relabelled(side.renamed(renaming), random) for side in (a, b)]
+            if not agree(self.runner.as_written(a, b), self.runner.as_written(*renamed)):
                 raise NamesMatter

@@ -27,11 +27,11 @@ class Head(StrEnum):
     BOUND = "bound"  # value: how many binders lie between it and its own
     BIND = "bind"  # (body)
     N = "n"
-    K = "k"
+    K = "k"  # value: None, or "a" or "b" for the two partitions that a comparison index is given
     DIMENSION = "dimension"
     DISTANCE = "distance"  # (point, point)
     COORDINATE = "coordinate"  # (point, axis)
-    LABEL = "label"  # (point)
+    LABEL = "label"  # (point), value: as for K
     CHOICES = "choices"  # the list of all ways to take one point from each cluster
     PICK = "pick"  # (choice, cluster)
     PARTITIONS = "partitions"  # (points, clusters or None): a list of lists of lists
@@ -116,6 +116,8 @@ N, K, DIMENSION, CHOICES = Formula(Head.N), Formula(Head.K), Formula(Head.DIMENS
 TRUE, FALSE, NONE = Formula(Head.TRUE), Formula(Head.FALSE), Formula(Head.NONE)
 INFINITY, NAN, ZERO, ONE = Formula(Head.INFINITY), Formula(Head.NAN), number(0), number(1)
 EMPTY, POINTS, CLUSTERS = Formula(Head.LIST), Formula(Head.RANGE, N), Formula(Head.RANGE, K)
+#: The clusters of each partition, by the value of its labels.
+CLUSTERS_OF = {side: Formula(Head.RANGE, Formula(Head.K, value=side)) for side in (None, "a", "b")}
 
 
 def variable(name: str, over: Formula = NONE) -> Formula:

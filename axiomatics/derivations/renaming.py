@@ -13,7 +13,7 @@ from axiomatics.derivations.directions import Behaviour, Situation, Tracking
 from axiomatics.derivations.entailment import not_
 from axiomatics.derivations.formula import (
     CHOICES,
-    CLUSTERS,
+    CLUSTERS_OF,
     EMPTY,
     POINTS,
     Formula,
@@ -27,7 +27,9 @@ from axiomatics.derivations.steps import Inference, Rejected
 
 NUMBER = "number"
 Role = Any
-_NAMES = {POINTS: "point", CLUSTERS: "cluster", CHOICES: "choice"}
+_CLUSTER = {side: f"cluster of {side}" if side else "cluster" for side in CLUSTERS_OF}
+_LOOPED = {POINTS: "point"} | {clusters: _CLUSTER[side] for side, clusters in CLUSTERS_OF.items()}
+_NAMES = _LOOPED | {CHOICES: "choice"}
 _TAKES = {
     Head.DISTANCE: (["point", "point"], NUMBER),
     Head.COORDINATE: (["point", NUMBER], NUMBER),
@@ -63,7 +65,7 @@ def _chain(f: Formula, name: str) -> tuple[list[Formula], list[Formula], Formula
     names: list[Formula] = []
     conditions: list[Formula] = []
     while True:
-        if f.op is Head.FOR and f.args[0] in (POINTS, CLUSTERS):
+        if f.op is Head.FOR and f.args[0] in _LOOPED:
             names.append(variable(f"{name}.{len(names)}", f.args[0]))
             f = opened(f.args[1], names[-1])
         elif f.op is Head.IF and f.args[2] is EMPTY:
@@ -85,10 +87,13 @@ class Renaming:
         self._numbers: dict[Any, int] = {}
         self._forms: dict[Any, int] = {}
 
+    def _element(self, items: Formula, where: Situation) -> Behaviour:
+        return self.tracking.infer(items, where).claim.element or Behaviour()
+
     def _form(self, f: Formula, bag: bool, depth: int) -> int:
         """A number that two formulas share only if they are equal up to the order of terms and of loops."""
         if (f, bag, depth) not in self._forms:
-            if bag and f.op is Head.FOR and f.args[0] in (POINTS, CLUSTERS):
+            if bag and f.op is Head.FOR and f.args[0] in _LOOPED:
                 names, conditions, rest = _chain(f, f"inner{depth}")
                 lists = tuple(x.args[0] for x in names)
                 shape: Any = lists, min(self._moved(conditions, rest, s, depth + 1) for s in _shuffles(names))
@@ -128,7 +133,7 @@ class Renaming:
                 raise Rejected("depends on which of two points or clusters comes first", f)
         for x in names:
             self.roles[x] = _NAMES[x.args[0]]
-            index = self.tracking.infer(x.args[0], where).claim.element
+            index = self._element(x.args[0], where)
             where = Situation(where.conditions, {**where.variables, x: index})
         premises = []
         for c in conditions:
@@ -143,13 +148,11 @@ class Renaming:
             return Inference(f, ("bag", _NAMES[f]) if f in _NAMES else self.roles[f])
         if f.op in (Head.FOLD, Head.WHILE, Head.RANK):
             raise Rejected("goes through points or clusters in their order", f)
-        if f.op is Head.FOR and f.args[0] in (POINTS, CLUSTERS):
+        if f.op is Head.FOR and f.args[0] in _LOOPED:
             return self._loops(f, where)
         if f.op is Head.FOR:
             items = self.infer(f.args[0], where)
-            x, inner = where.entering(
-                f.args[0], self.tracking.infer(f.args[0], where).claim.element or Behaviour()
-            )
+            x, inner = where.entering(f.args[0], self._element(f.args[0], where))
             order, self.roles[x] = _common(f, ("row", None), items.claim)
             body = self.infer(opened(f.args[1], x), inner)
             return Inference(f, _common(f, (order, None), body.claim), (items, body))
@@ -166,7 +169,7 @@ class Renaming:
             takes, gives = _TAKES.get(f.op, ([NUMBER] * len(of), NUMBER))
             if of != takes:
                 raise Rejected("uses the name of a point or a cluster as a number", f)
-            return gives
+            return _CLUSTER[f.value] if f.op is Head.LABEL else gives
         match f.op:
             case Head.EQUAL if _ordered(_common(f, *of)):
                 return NUMBER
@@ -178,15 +181,16 @@ class Renaming:
                 return of[0][f.value + 1]
             case Head.LIST | Head.JOIN:
                 return ("row", _common(f, *of)) if f.op is Head.LIST else _common(f, ("row", None), *of)
+            case Head.DISTINCT if _ordered((listed := _common(f, ("row", None), of[0]))[1]):
+                return listed
             case Head.COUNT | Head.SOME:
                 _common(f, ("row", None), of[0])
                 return NUMBER
             case Head.SUM | Head.MEAN | Head.QUANTILE | Head.MIN | Head.MAX | Head.SORT:
-                _common(f, ("row", NUMBER), of[0])
-                if f.op in (Head.MIN, Head.MAX, Head.SORT) and f.value not in ("nan", "numpy"):
-                    term = self.tracking.infer(f.args[0], where).claim.element
-                    if term and term.undefined:
-                        raise Rejected("depends on the order of its values if one is NaN", f)
+                order, _ = _common(f, ("row", NUMBER), of[0])
+                by_python = f.op in (Head.MIN, Head.MAX, Head.SORT) and f.value not in ("nan", "numpy")
+                if by_python and order == "bag" and self._element(f.args[0], where).undefined:
+                    raise Rejected("depends on the order of its values if one is NaN", f)
                 return ("row", NUMBER) if f.op is Head.SORT else NUMBER
             case Head.AT | Head.SLICE | Head.REVERSE if _common(f, ("row", None), of[0])[0] == "row":
                 _common(f, NUMBER, *of[1:])

@@ -10,6 +10,7 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import TOLERANCE
 from axiomatics.core.outputs import BadOutput
 from axiomatics.core.partitions import Partition
+from axiomatics.core.results import Witness
 
 Outcome = Partition | Fraction | None
 
@@ -35,6 +36,10 @@ class Crash(Exception):
     def __init__(self, reason: str, call: Call) -> None:
         super().__init__(reason)
         self.call = call
+
+    @property
+    def witness(self) -> Witness:
+        return Witness.of([], [(self.call, None)])
 
 
 def crash_of(candidate: Candidate, error: BaseException, call: Call) -> Crash:

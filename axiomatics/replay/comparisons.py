@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from axiomatics.core.pairings import Pairing, Shuffle, Side
 from axiomatics.core.results import Result, Witness
 from axiomatics.expressions import exact
 from axiomatics.expressions.exact import Irrational, Unsure
-from axiomatics.replay.calls import Crash, agree, is_close
+from axiomatics.replay.calls import Call, Crash, agree, is_close
 from axiomatics.replay.runner import CandidateRunner
 from axiomatics.replay.witnesses import is_member
 from axiomatics.symbolic.paths import NotFollowed
@@ -72,14 +72,18 @@ class ComparisonRunner(CandidateRunner):
     def _fits_floats(self, call: Any) -> bool:
         return True
 
+    def as_written(self, a: Side, b: Side) -> Any:
+        """What the user's own function returns. Raises Crash."""
+        return self.on_floats(cast(Call, Pairing(a, b)))
+
     def checked(self, call: Any) -> Any:
         """A Fraction, Irrational, Tolerant or None. An exact score is compared with the real function's.
 
         Raises Crash, or NotFollowed once, when the runs turn from exact numbers to floats.
         """
-        real = self.on_floats(call)
+        real = self.as_written(*call)
         if self.inexact:
-            return real if real is None else Tolerant(float(real))  # type: ignore[arg-type]
+            return real if real is None else Tolerant(float(real))
         try:
             value = self._run(call)
             close = agree(exact.approximate(value) if type(value) is Irrational else value, real)
@@ -182,21 +186,21 @@ def _shown(score: Any) -> Fraction | float | None:
 
 def fault(runner: ComparisonRunner, formula: Term, result: Result) -> str | None:
     """Why the saved witness does not refute the formula as it claims to, if it does not."""
-    saved = result.witness
-    if saved is None:
-        return "it has no witness"
+    saved, n = result.witness, result.n
+    if saved is None or isinstance(n, str):
+        return "it has no witness, or no number of points"
     faults = ["its variables are not those of the axiom"]
     for block in claims(formula):
         values = {variable: saved.variables.get(variable.value) for variable in block.variables}
         if len(values) != len(saved.variables) or not all(
-            is_member(value, variable.sort, result.n) for variable, value in values.items()
+            is_member(value, variable.sort, n) for variable, value in values.items()
         ):
             continue
         try:
             try:
-                found = counterexample(runner, block, values, result.n)
+                found = counterexample(runner, block, values, n)
             except NotFollowed:
-                found = counterexample(runner, block, values, result.n)
+                found = counterexample(runner, block, values, n)
         except Crash as crash:
             return f"the candidate {crash}"
         except Unsure:

@@ -21,7 +21,7 @@ _PANEL = 2.7
 
 def comparison_figure(result: Result, witness: Witness) -> Figure:
     calls = worth_a_table(witness)
-    inside = "its points" if result.n <= _MOST_DRAWN else "how many points they share"
+    inside = "its points" if calls[0].pairing.n <= _MOST_DRAWN else "how many points they share"
     caption = (
         f"{result.candidate} against {result.axiom}, on {result.n} points. Rows are the clusters of the "
         f"first partition and columns those of the second, and each cell shows {inside}."

@@ -26,6 +26,7 @@ _METHODS = {
     "comparisons": "the way it uses distances",
     "symmetry": "the symmetry of its formula",
     "planting": "distances 1 within and 2 between",
+    "counts": "algebra on the pair counts",
     "pairs": "every pair of partitions",
     "tables": "every contingency table",
     "examples": "a replayed example for each partition",

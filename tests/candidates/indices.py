@@ -256,3 +256,21 @@ def greedy_matching(a, b):
         total += table[row, column]
         table[:, column] = 0
     return total / len(a)
+
+
+@comparison(better="higher")
+def sizes_out_of_step(a, b):
+    """A Counter goes by first appearance, and bincount by label."""
+    return sum(x * y for x, y in zip(Counter(a).values(), np.bincount(a))) + len(set(b))
+
+
+@comparison(better="higher")
+def best_share_or_nan(a, b):
+    """Python's max keeps a NaN only if it comes first."""
+    return max((np.sum(a == x) - 1) / (np.sum(a == x) - 1) for x in np.unique(a))
+
+
+@comparison(better="higher")
+def raises_on_some_labels(a, b):
+    assert a[-1] != 2 or b[0] != b[-1]
+    return len(set(a))

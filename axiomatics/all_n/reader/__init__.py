@@ -48,7 +48,9 @@ def read(candidate: Candidate) -> Reading:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
     m = StatementReader()
     try:
-        m.inputs = [_input(m, form) for form in candidate.takes]
+        m.non_trivial = candidate.kind.reads_distances
+        sides = (None, None) if candidate.kind.reads_distances else "ab"
+        m.inputs = [_input(m, form, side) for form, side in zip(candidate.takes, sides)]
         chosen = {name: m.lift(x) for name, x in candidate.chosen.items()}
         result = m.peek(m.call(Fixed(candidate.function), m.inputs, chosen))
         formula = _score(result) if candidate.kind.scores else _partition(result)
@@ -62,14 +64,14 @@ def read(candidate: Candidate) -> Reading:
     return Reading(formula, faults, m.places, m.names)
 
 
-def _input(m: StatementReader, form: Form) -> Value:
+def _input(m: StatementReader, form: Form, side: str | None) -> Value:
     match form:
         case Form.DISTANCES:
             return m.new(Grid((N, N), b.distance, FLOAT))
         case Form.POINTS:
             return m.new(Grid((N, DIMENSION), lambda i, axis: Formula(Head.COORDINATE, i, axis), FLOAT))
         case Form.LABELS:
-            return m.new(Grid((N,), b.label, NUMPY_INT))
+            return m.new(Grid((N,), lambda i: b.label(i, side), NUMPY_INT))
         case Form.CLUSTERS:
             return m.new(sequence(b.mapped(CLUSTERS, b.members), PyType(Family.LIST, (INT,), given=True)))
     raise NotUnderstood(f"is given {form}")

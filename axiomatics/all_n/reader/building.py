@@ -15,6 +15,7 @@ from itertools import count as counter
 from axiomatics.derivations.formula import (
     CHOICES,
     CLUSTERS,
+    CLUSTERS_OF,
     DIMENSION,
     EMPTY,
     FALSE,
@@ -34,6 +35,7 @@ from axiomatics.derivations.formula import (
     number,
     opened,
     parts,
+    replaced,
     variable,
 )  # fmt: skip
 
@@ -44,11 +46,17 @@ Watcher = Callable[[Formula], AbstractContextManager[object]]
 _serials = counter()
 _WRITTEN_OUT = (Head.FOR, Head.LIST, Head.JOIN, Head.IF)
 TWO, HALF = number(2), number(Fraction(1, 2))
-LABELS = Formula(
-    Head.FOR,
-    POINTS,
-    Formula(Head.BIND, Formula(Head.LIST, Formula(Head.LABEL, Formula(Head.BOUND, value=0)))),
-)
+#: One label a point, for each partition, and the reverse.
+LABELS_OF = {
+    side: Formula(
+        Head.FOR,
+        POINTS,
+        Formula(Head.BIND, Formula(Head.LIST, Formula(Head.LABEL, Formula(Head.BOUND, value=0), value=side))),
+    )
+    for side in CLUSTERS_OF
+}
+LABELS = LABELS_OF[None]
+_CLUSTERS_BY_LABELS = {LABELS_OF[side]: clusters for side, clusters in CLUSTERS_OF.items()}
 
 
 def fresh(over: Formula = NONE) -> Formula:
@@ -61,7 +69,7 @@ def limit(f: Formula) -> Formula | None:
         case Head.VARIABLE if f.args[0].op is Head.RANGE:
             return f.args[0].args[0]
         case Head.LABEL | Head.PICK:
-            return K if f.op is Head.LABEL else N
+            return Formula(Head.K, value=f.value) if f.op is Head.LABEL else N
         case Head.RANK | Head.ARGMIN | Head.ARGMAX:
             return count(f.args[0])
     return None
@@ -149,8 +157,8 @@ def distance(i: Formula, j: Formula) -> Formula:
     return ZERO if i is j else Formula(Head.DISTANCE, i, j)
 
 
-def label(i: Formula) -> Formula:
-    return i.args[1] if i.op is Head.PICK else Formula(Head.LABEL, i)
+def label(i: Formula, side: str | None = None) -> Formula:
+    return i.args[1] if i.op is Head.PICK and side is None else Formula(Head.LABEL, i, value=side)
 
 
 # Conditions
@@ -362,6 +370,11 @@ def loop(x: Formula, body: Formula) -> Formula:
     over = x.args[0]
     if body is EMPTY or body is listed(x):
         return EMPTY if body is EMPTY else over
+    if over.op is Head.RANGE and (size := over.args[0]).op is Head.COUNT and size.args[0].op is Head.DISTINCT:
+        # A loop over the places of some keys, which only looks the keys up, is a loop over the keys.
+        by_key = replaced(body, {Formula(Head.AT, size.args[0], x): (key := fresh(size.args[0]))})
+        if x not in by_key.free:
+            return loop(key, by_key)
     if over.op is Head.RANGE and body.op is Head.IF and body.args[2] is EMPTY:
         conditions = [_facing(c, x) for c in conjuncts(body.args[0])]
         for c in conditions:
@@ -546,13 +559,20 @@ def increasing(items: Formula) -> bool:
 
 
 def sort(items: Formula, mode: str) -> Formula:
+    if items.op is Head.DISTINCT and items.args[0] in _CLUSTERS_BY_LABELS:
+        return _CLUSTERS_BY_LABELS[items.args[0]]
     return items if increasing(items) else Formula(Head.SORT, items, value=mode)
 
 
 def distinct(items: Formula) -> Formula:
     if items is LABELS:
-        return CLUSTERS  # Labels are numbered by first appearance.
+        return CLUSTERS  # Labels are numbered by first appearance, unless they are of a side.
     return items if increasing(items) or items is EMPTY else Formula(Head.DISTINCT, items)
+
+
+def as_set(items: Formula) -> Formula:
+    """The distinct elements, in some order."""
+    return _CLUSTERS_BY_LABELS.get(items) or distinct(items)
 
 
 def _summands(x: Formula) -> Formula:
@@ -586,8 +606,8 @@ def mean(items: Formula) -> Formula:
 
 def extreme(op: Head, items: Formula, mode: str = "first") -> Formula:
     """The least or the greatest of a list of numbers."""
-    if items is LABELS or items is CLUSTERS:
-        return ZERO if op is Head.MIN else sub(K, ONE)
+    if (clusters := _CLUSTERS_BY_LABELS.get(items, items)) in CLUSTERS_OF.values():
+        return ZERO if op is Head.MIN else sub(clusters.args[0], ONE)
     if items.op is Head.LIST and len(set(items.args)) == 1:
         return items.args[0]
     if items.op is Head.LIST and items.args and all(x.op is Head.NUMBER for x in items.args):
@@ -603,7 +623,7 @@ def fold(x: Formula, state: Formula, start: Formula, step: Formula) -> Formula:
 
 _MAKERS: dict[Head, Callable[..., Formula]] = {
     Head.ADD: add, Head.SUB: sub, Head.MUL: mul, Head.DIV: div, Head.POWER: power, Head.DISTANCE: distance,
-    Head.LABEL: label, Head.NOT: negate, Head.AND: both, Head.OR: either, Head.IF: choose, Head.SOME: some,
+    Head.NOT: negate, Head.AND: both, Head.OR: either, Head.IF: choose, Head.SOME: some,
     Head.JOIN: join, Head.RANGE: upto, Head.AT: at, Head.SLICE: sliced, Head.COUNT: count, Head.SUM: total,
     Head.DISTINCT: distinct,
 }  # fmt: skip
@@ -645,6 +665,8 @@ def _rebuilt(f: Formula, values: tuple[Formula, ...]) -> Formula:
             return compare(f.op, *args)
         case Head.GET:
             return get(args[0], f.value)
+        case Head.LABEL:
+            return label(args[0], f.value)
         case Head.MIN | Head.MAX:
             return extreme(f.op, args[0], f.value)
     return _MAKERS[f.op](*args) if f.op in _MAKERS else Formula(f.op, *args, value=f.value)

@@ -14,6 +14,7 @@ from axiomatics.all_n.reader.machine import Machine, same
 from axiomatics.all_n.reader.scalars import Operator
 from axiomatics.all_n.reader.values import (
     BOOL,
+    INT,
     NO_VALUE,
     NOTHING,
     NUMPY_BOOL,
@@ -32,7 +33,7 @@ from axiomatics.all_n.reader.values import (
     sequence,
     union,
 )  # fmt: skip
-from axiomatics.derivations.formula import CLUSTERS, EMPTY, FALSE, NONE, TRUE, ZERO, Formula, Head
+from axiomatics.derivations.formula import CLUSTERS_OF, EMPTY, FALSE, NONE, TRUE, ZERO, Formula, Head
 
 MAPPINGS = (Family.DICT, Family.GROUPS)
 _INDEXED = (Family.LIST, Family.TUPLE, Family.RANGE)
@@ -73,10 +74,12 @@ def items(m: Machine, value: Value, in_any_order: bool = False) -> Typed:
             return sequence(rows, replace(grid.type, ndim=len(grid.shape) - 1))
         case Family.DICT | Family.GROUPS:
             return sequence(keys(content), content.element)
+        case Family.COUNTER:
+            return sequence(b.distinct(content.formula), content.element)
         case Family.ITERATOR:
             assert isinstance(value, Mutable)
             m.memory[value] = Spoilt("goes through an iterator twice")
-        case Family.SET if not in_any_order and content.formula is not CLUSTERS:
+        case Family.SET if not in_any_order and content.formula not in CLUSTERS_OF.values():
             # CPython keeps 0..k-1 in order, as each lies at its own place in the table.
             raise NotUnderstood("goes through a set, whose order is not defined")
         case Family.ARRAY | Family.SET | Family.VIEW | Family.LIST | Family.TUPLE | Family.RANGE:
@@ -90,6 +93,8 @@ def length(m: Machine, value: Value) -> Formula:
     if isinstance(value, Pack):
         return b.number(len(value.items))
     content = m.content(value) if m.peek(value).type.optional else m.peek(value)
+    if content.type.family is Family.COUNTER:
+        return b.count(b.as_set(content.formula))
     if content.type.family in (Family.ARRAY, Family.RECORD):
         return Grid.of(content).shape[0] if content.type.ndim else b.number(len(content.type.parts))
     if content.type.family not in (*_INDEXED, *MAPPINGS, Family.SET, Family.VIEW):
@@ -168,6 +173,10 @@ def hashable(kind: PyType) -> bool:
     return kind.discrete and kind.family is not Family.LIST and all(map(hashable, kind.parts))
 
 
+def occurrences(found: Formula, x: Formula) -> Formula:
+    return b.count(b.keep(found, lambda y: b.compare(Head.EQUAL, y, x)))
+
+
 def entries(mapping: Content, key: Formula) -> Formula:
     """The values that were given for the key."""
 
@@ -212,6 +221,8 @@ def subscript(m: Machine, container: Value, index: Value) -> Value:
         if not cut and (p := whole(m, index)).op is Head.NUMBER and -len(parts) <= p.value < len(parts):
             return parts[int(p.value)]
     content = arrays.as_list(m.content(container)) if kind is Family.RECORD else m.content(container)
+    if kind is Family.COUNTER:
+        return Typed(occurrences(content.formula, key_of(m, index, content.element).formula), INT)
     if kind in MAPPINGS:
         key = key_of(m, index, content.element).formula
         if kind is Family.GROUPS and not m.shows(b.some(entries(content, key))):

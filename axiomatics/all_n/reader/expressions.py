@@ -288,6 +288,20 @@ class ExpressionReader(Machine):
                 return self.call(Fixed(set), [self.new(found)])
         return containers.mapping_of(self, found, isinstance(node.value, ast.List) and not node.value.elts)
 
+    def written_out(self, node: ast.expr) -> Pack | None:
+        """The values of `(f(x) for x in (p, q, r))`, which may differ in type, if they are taken at once."""
+        if not isinstance(node, ast.GeneratorExp | ast.ListComp) or len(node.generators) > 1:
+            return None
+        [clause] = node.generators
+        if clause.ifs or clause.is_async or not isinstance(clause.iter, ast.Tuple):
+            return None
+        sources, found = self.spread(clause.iter.elts), []
+        with self.inside(self._below(_bound_by(clause))):
+            for source in sources:
+                self.store(clause.target, source)
+                found.append(self.value(node.elt))
+        return Pack(tuple(found))
+
     def _below(self, names: Sequence[str]) -> Namespace:
         return Namespace(frozenset(names), self.namespace, self.namespace.function)
 

@@ -35,7 +35,19 @@ from axiomatics.all_n.reader.values import (
 )  # fmt: skip
 from axiomatics.core.numbers import exact
 from axiomatics.derivations.entailment import entails
-from axiomatics.derivations.formula import EMPTY, FALSE, INFINITY, NAN, NONE, ONE, TRUE, Formula, Head
+from axiomatics.derivations.formula import (
+    CLUSTERS_OF,
+    EMPTY,
+    FALSE,
+    INFINITY,
+    NAN,
+    NONE,
+    ONE,
+    POINTS,
+    TRUE,
+    Formula,
+    Head,
+)
 
 SHARED = "is also held in another list, or under another name"
 
@@ -80,6 +92,8 @@ class Machine:
         self.faults: list[Formula] = []
         self.reads: list[Slot] = []
         self.inputs: list[Value] = []
+        #: Whether any partition that is given is not trivial, which `entails` assumes.
+        self.non_trivial = True
 
     def call(self, function: Value, args: Sequence[Value], keywords: Mapping[str, Value] = {}) -> Value:
         raise NotImplementedError
@@ -104,6 +118,8 @@ class Machine:
             self.faults.append(b.listed(ONE) if fault.free else fault)
 
     def shows(self, claim: Formula) -> bool:
+        if not self.non_trivial:
+            return claim in (TRUE, *(b.some(names) for names in (POINTS, *CLUSTERS_OF.values())))
         return claim is TRUE or entails(tuple(c for c in self.path if c.op is not Head.TUPLE), claim)
 
     def each(self, items: Formula, body: Callable[[Formula], Formula]) -> Formula:

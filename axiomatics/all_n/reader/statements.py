@@ -129,8 +129,10 @@ class StatementReader(ExpressionReader):
             case ast.Expr():
                 self._effect(node.value)
             case ast.Assign() | ast.AnnAssign() if node.value:
-                value = self.value(node.value)
-                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                unpacks = len(targets) == 1 and isinstance(targets[0], ast.Tuple)
+                value = (unpacks and self.written_out(node.value)) or self.value(node.value)
+                for target in targets:
                     self.store(target, value)
             case ast.AugAssign():
                 self._update(node)

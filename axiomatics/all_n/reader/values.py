@@ -34,6 +34,7 @@ class Family(StrEnum):
     ARRAY = "array"
     DICT = "dictionary"  # Its formula lists each (key, value) that was set, in order.
     GROUPS = "dictionary of lists"  # Its formula lists each (key, list) that was added, in order.
+    COUNTER = "counter"  # Its formula lists what was counted. It cannot be changed.
     PARTITION = "partition"
 
 

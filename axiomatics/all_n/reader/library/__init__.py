@@ -12,7 +12,7 @@ import numpy as np
 
 from axiomatics.all_n.reader import building as b
 from axiomatics.all_n.reader.containers import family
-from axiomatics.all_n.reader.library import numerical, plain, stand_ins
+from axiomatics.all_n.reader.library import counting, numerical, plain, stand_ins
 from axiomatics.all_n.reader.library.plain import choices
 from axiomatics.all_n.reader.library.table import RULES, STAND_INS, full_name, package_of
 from axiomatics.all_n.reader.machine import Machine, name_of
@@ -94,6 +94,8 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
             return m.lift(getattr(thing, name))
         if isinstance(thing, np.ufunc) and name == "outer":
             return Fixed(_BoundRule(name, numerical.outer, owner))
+        if thing is np.add and name == "at":
+            return Fixed(_BoundRule(name, counting.add_at, owner))
         if thing is itertools.chain and name == "from_iterable":
             return Fixed(_BoundRule(name, lambda m, _, lists: plain.chained(m, lists), owner))
         raise NotUnderstood(f"uses {name} of {name_of(thing)}, which is not followed")

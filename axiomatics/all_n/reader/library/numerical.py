@@ -259,7 +259,9 @@ def _unique(m: Machine, source: Value, /, *, return_inverse: Value = NO, return_
     values = b.sort(b.distinct(grid.formula), "python")
 
     def place(x: Formula) -> Formula:
-        return x if values is b.CLUSTERS and b.limit(x) is b.K else Formula(Head.RANK, values, x)
+        return (
+            x if values.op is Head.RANGE and b.limit(x) is values.args[0] else Formula(Head.RANK, values, x)
+        )
 
     def size(x: Formula) -> Formula:
         return b.count(b.keep(grid.formula, lambda y: b.compare(Head.EQUAL, y, x)))

@@ -103,7 +103,7 @@ def _set(m: Machine, source: Value = NOTHING_YET, /) -> Value:
     found = items(m, source, in_any_order=True)
     if not containers.hashable(found.element):
         raise NotUnderstood("makes a set of values other than whole numbers")
-    return m.new(sequence(b.distinct(found.formula), found.element, Family.SET))
+    return m.new(sequence(b.as_set(found.formula), found.element, Family.SET))
 
 
 @rule("builtins.dict")
@@ -513,10 +513,18 @@ def _floor(m: Machine, value: Value, /) -> Value:
     return Typed(b.apply("floor", scalars.numeric(scalar(m, value)).formula), INT)
 
 
+def _binomial(m: Machine, size: Formula, taken: Formula) -> Value:
+    """The product of (size - i) / (i + 1) over i < taken, by its logarithm."""
+    m.raises_if(b.either(*[b.compare(Head.LESS, x, ZERO) for x in (size, taken)]))
+    steps = b.upto(b.extreme(Head.MAX, b.listed(taken, ZERO)))
+    logs = b.mapped(steps, lambda i: b.apply("log", b.div(b.sub(size, i), b.add(i, ONE))))
+    return Typed(b.choose(b.compare(Head.LESS, size, taken), ZERO, b.apply("exp", b.total(logs))), INT)
+
+
 @rule("math.comb")
 def _comb(m: Machine, n: Value, k: Value, /) -> Value:
-    if constant(k) != 2:
-        raise NotUnderstood("counts combinations of more than two")
+    if (taken := whole(m, k)) is not b.TWO:
+        return _binomial(m, whole(m, n), taken)
     m.raises_if(b.compare(Head.LESS, size := whole(m, n), ZERO))
     return Typed(
         b.count(items(m, RULES["itertools.combinations"](m, _range(m, Typed(size, INT)), k)).formula), INT

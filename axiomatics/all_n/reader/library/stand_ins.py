@@ -266,3 +266,43 @@ def ceil(x: Any, /) -> Any:
 @stands_for("math.pow")
 def power(x: Any, y: Any, /) -> Any:
     return float(x) ** y
+
+
+def add_each(table: Any, places: Any, amount: Any) -> None:
+    for row, column in zip(places[0], places[1]):
+        table[row, column] += amount
+
+
+@stands_for("sklearn.metrics.cluster.contingency_matrix")
+def contingency_matrix(labels_true: Any, labels_pred: Any) -> Any:
+    a, b = np.asarray(labels_true), np.asarray(labels_pred)
+    assert len(a) == len(b)
+    return np.sum((a[:, None, None] == np.unique(a)[:, None]) & (b[:, None, None] == np.unique(b)), axis=0)
+
+
+@stands_for("sklearn.metrics.cluster.pair_confusion_matrix")
+def pair_confusion_matrix(labels_true: Any, labels_pred: Any) -> Any:
+    table = contingency_matrix(labels_true, labels_pred)
+    n, both = len(labels_true), np.sum(table**2)
+    in_a, in_b = np.sum(table.sum(axis=1) ** 2), np.sum(table.sum(axis=0) ** 2)
+    return np.array([[n * n - in_a - in_b + both, in_b - both], [in_a - both, both - n]])
+
+
+@stands_for("sklearn.metrics.mutual_info_score")
+def mutual_info_score(labels_true: Any, labels_pred: Any) -> Any:
+    joint = contingency_matrix(labels_true, labels_pred) / len(labels_true)
+    return np.sum(xlogy(joint, joint / np.outer(joint.sum(axis=1), joint.sum(axis=0))))
+
+
+@stands_for("scipy.special.xlogy")
+def xlogy(x: Any, y: Any, /) -> Any:
+    return np.where((np.asarray(x) == 0) & ~np.isnan(y), 0.0, x * np.log(y))
+
+
+@stands_for("scipy.stats.entropy")
+def entropy(pk: Any, *, base: Any = None) -> Any:
+    (_,) = np.asarray(pk).shape
+    assert base is None or base > 0
+    shares = np.asarray(pk) / np.sum(pk)
+    nats = np.sum(np.where(shares < 0, -np.inf, -xlogy(shares, shares)))
+    return nats if base is None else nats / np.log(base)

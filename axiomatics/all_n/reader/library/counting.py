@@ -1,0 +1,75 @@
+"""The ways in which code counts labels: `Counter`, `np.add.at`, and SciPy's binomial coefficient."""
+
+from collections.abc import Callable
+from functools import partial
+
+from axiomatics.all_n.reader import building as b
+from axiomatics.all_n.reader import containers
+from axiomatics.all_n.reader.arrays import as_grid, elementwise, finished
+from axiomatics.all_n.reader.library import stand_ins
+from axiomatics.all_n.reader.library.plain import NO
+from axiomatics.all_n.reader.library.table import RULES, rule
+from axiomatics.all_n.reader.machine import Machine
+from axiomatics.all_n.reader.values import (
+    FLOAT,
+    INT,
+    Family,
+    Fixed,
+    NotUnderstood,
+    Pack,
+    PyType,
+    Typed,
+    Value,
+    constant,
+    sequence,
+)  # fmt: skip
+from axiomatics.derivations.formula import ONE, Formula
+
+
+@rule("collections.Counter")
+def _counter(m: Machine, source: Value, /) -> Value:
+    if containers.family(m, source) in (*containers.MAPPINGS, Family.COUNTER):
+        raise NotUnderstood("makes a Counter from counts")
+    found = containers.items(m, source)
+    if not containers.hashable(found.element):
+        raise NotUnderstood("counts values other than whole numbers")
+    return sequence(found.formula, found.element, Family.COUNTER)
+
+
+def _view(
+    pick: Callable[[Formula, Formula], Formula],
+    kind: Callable[[PyType], PyType],
+    m: Machine,
+    counter: Value,
+    /,
+) -> Value:
+    counted = m.content(counter)
+    keys = containers.items(m, counter)
+    entries = b.mapped(keys.formula, lambda key: pick(key, containers.occurrences(counted.formula, key)))
+    return m.new(sequence(entries, kind(keys.element), Family.VIEW))
+
+
+RULES["counter:keys"] = partial(_view, lambda key, _: key, lambda key: key)
+RULES["counter:values"] = partial(_view, lambda _, times: times, lambda _: INT)
+RULES["counter:items"] = partial(_view, b.tupled, lambda key: PyType(Family.RECORD, (key, INT)))
+
+
+def add_at(m: Machine, _: Value, table: Value, indices: Value, amount: Value, /) -> Value:
+    """`np.add.at(table, (rows, columns), amount)`."""
+    shapes = [as_grid(m, index).shape for index in indices.items] if isinstance(indices, Pack) else []
+    is_table = containers.family(m, table) is Family.ARRAY and len(as_grid(m, table).shape) == 2
+    if not is_table or len(shapes) != 2 or shapes[0] != shapes[1] or len(shapes[0]) != 1:
+        raise NotUnderstood("calls np.add.at on anything but a table and two lists of places")
+    return m.call(Fixed(stand_ins.add_each), [table, indices, containers.scalar(m, amount)])
+
+
+@rule("scipy.special.comb")
+def _pairs(m: Machine, N: Value, k: Value, *, exact: Value = NO) -> Value:
+    def pairs(size: Typed) -> Typed:
+        if not b.natural(size.formula) or size.type.family is Family.BOOL or constant(k) != 2:
+            raise NotUnderstood("calls SciPy's comb for something other than the pairs in a count")
+        return Typed(b.div(b.mul(size.formula, b.sub(size.formula, ONE)), b.TWO), FLOAT)
+
+    if not constant(exact):
+        return finished(m, elementwise(m, pairs, N))
+    return Typed(pairs(Typed(containers.whole(m, N), INT)).formula, INT)

@@ -1,0 +1,163 @@
+"""What is read from a comparison index's code: that it ignores names, its pair counts, and proofs."""
+
+import runpy
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from axiomatics import Candidate, Verdict, check, comparison, partitions
+from axiomatics.all_n.reader import read
+from axiomatics.axioms import PARTITION, axiom, forall, implies, refines
+from axiomatics.axioms.registry import find_axiom
+from axiomatics.catalog import CATALOG
+from axiomatics.comparing.coefficients import by_coefficients
+from axiomatics.comparing.count_polynomials import PAIR_COUNTS, POINT_COUNT
+from axiomatics.comparing.every_n import prove_on_pair_counts
+from axiomatics.comparing.invariance import why_names_may_matter
+from axiomatics.comparing.pair_counts import as_pair_index
+from axiomatics.comparing.point_sums import NotCounted
+from axiomatics.core.errors import NoGeneralProof
+from axiomatics.core.kinds import Kind
+from axiomatics.expressions import graph
+from axiomatics.expressions.evaluation import Point
+from axiomatics.system.budget import Clock
+
+FILE = Path(__file__).parent / "candidates" / "indices.py"
+OWN = {name: x for name, x in runpy.run_path(str(FILE)).items() if isinstance(x, Candidate)}
+INDICES = {name: x for name, x in CATALOG.items() if x.kind is Kind.COMPARISON} | OWN
+READS_NAMES = [
+    "accuracy", "same_labels", "rand_of_neighbours", "rand_without_a_pair", "rand_but_for_one_input",
+    "greedy_matching", "sizes_out_of_step", "best_share_or_nan", "raises_on_some_labels",
+]  # fmt: skip
+OF_PAIRS = [
+    "rand", "adjusted-rand", "jaccard", "fowlkes-mallows", "correlation", "rand_by_pairs", "rand_by_masks",
+    "rand_by_confusion", "mirkin", "mirkin_by_squares", "ari_by_table", "ari_by_loop", "ari_unguarded",
+    "wallace", "dice", "sokal_sneath", "rand_up_to_200",
+]  # fmt: skip
+
+
+def proof(index, claim):
+    try:
+        return prove_on_pair_counts(INDICES.get(index, index), find_axiom(claim, Kind.COMPARISON), Clock(200))
+    except NoGeneralProof:
+        return None
+
+
+def test_just_the_code_that_ignores_names_is_shown_to():
+    unread = ["best_matching"]
+    assert {name for name, x in INDICES.items() if why_names_may_matter(x)} == {*READS_NAMES, *unread}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", OF_PAIRS)
+def test_the_expression_in_pair_counts_is_what_the_code_returns(name):
+    index = as_pair_index(read(INDICES[name]))
+    every = list(product(partitions(5), repeat=2))
+    for a, b in [every[0], every[-1], every[51], every[-52], *Random(0).sample(every, 40)]:
+        joined = [(a.together(i, j), b.together(i, j)) for i in range(5) for j in range(i)]
+        counts = map(Fraction, map(joined.count, product((True, False), repeat=2)))
+        point = Point({POINT_COUNT: Fraction(5), **dict(zip(PAIR_COUNTS, counts))})
+        expected = float(point[index.value]) if point[index.defined] else float("nan")
+        assert INDICES[name](a.labels, b.labels) == pytest.approx(expected, abs=1e-12, nan_ok=True)
+
+
+@pytest.mark.parametrize("name", sorted(INDICES.keys() - {*OF_PAIRS, "raises_on_some_labels"}))
+def test_other_indices_have_no_such_expression(name):
+    with pytest.raises((NotCounted, NoGeneralProof)):
+        as_pair_index(read(INDICES[name]))
+
+
+@pytest.mark.parametrize("name", ["rand", "adjusted-rand", "rand_by_masks", "ari_by_table", "ari_by_loop"])
+@pytest.mark.parametrize("claim", ["symmetry", "monotonicity", "maximal-agreement"])
+def test_rand_and_adjusted_rand_however_they_are_written(name, claim):
+    assert proof(name, claim).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "claim", "holds"),
+    [
+        ("rand", "distance", True),
+        ("jaccard", "distance", True),
+        ("mirkin_by_squares", "distance", True),
+        ("dice", "distance", False),
+        ("adjusted-rand", "constant-baseline", True),
+        ("sokal_sneath", "constant-baseline", True),
+        ("rand", "constant-baseline", False),
+        ("sokal_sneath", "monotonicity", True),
+        ("jaccard", "monotonicity", False),
+        ("jaccard", "weak-monotonicity", True),
+        ("wallace", "symmetry", False),
+        ("ami", "isomorphism-invariance", True),
+        ("same_labels", "isomorphism-invariance", False),
+        ("rand_up_to_200", "symmetry", False),
+        ("rand_up_to_200", "monotonicity", False),
+        ("rand_up_to_100_clusters", "symmetry", False),
+    ],
+)
+def test_only_what_holds_is_proved(name, claim, holds):
+    assert (proof(name, claim) is not None) == holds
+
+
+def test_zero_over_zero():
+    assert proof("ari_unguarded", "monotonicity").notes == ("It holds where the index is defined.",)
+    assert proof("rand", "symmetry").total and not proof("ari_unguarded", "symmetry").total
+    rand = CATALOG["rand"]
+    far_off = comparison(better="higher")(lambda a, b: rand(a, b) + 0 / (len(a) - 500))
+    assert proof(far_off, "symmetry") is None
+
+
+def test_an_axiom_of_ones_own():
+    @axiom(of="comparisons")
+    def nested(v):
+        def holds(a, b, c):
+            return implies(refines(a, b) & refines(b, c), v(a, c) <= v(a, b))
+
+        return forall(PARTITION, PARTITION, PARTITION, holds)
+
+    assert proof("jaccard", nested) and not proof(comparison(better="higher")(OWN["mirkin"].function), nested)
+
+
+EXPRESSIONS = st.recursive(
+    st.sampled_from([graph.var(1), graph.var(2), *map(graph.const, (-2, -1, 1, 3))]),
+    lambda inner: (
+        st.builds(graph.add, inner, inner)
+        | st.builds(graph.mul, inner, inner)
+        | st.builds(graph.power, inner, st.sampled_from([-1, -2, 2]))
+    ),
+    max_leaves=6,
+)
+
+
+@given(st.lists(st.tuples(st.sampled_from(["lt", "le", "eq"]), EXPRESSIONS, EXPRESSIONS), min_size=5))
+def test_the_signs_of_coefficients_keep_the_truth(comparisons):
+    for condition in (graph.compare(*parts) for parts in comparisons):
+        simpler = by_coefficients(condition)
+        for x, y in product([Fraction(1), Fraction(3, 2), Fraction(2), Fraction(40)], repeat=2):
+            point = Point({graph.var(1): x, graph.var(2): y})
+            assert point[simpler] == point[condition]
+
+
+def test_the_answers_of_check(cli):
+    done = cli(
+        "check", "jaccard", "--n", "all", "--axiom", "distance", "--axiom", "monotonicity", "--explain"
+    )
+    assert "refuted at n = 3" in done.stdout and "N11 / (N11 + N10 + N01)" in done.stdout
+    assert "Why distance holds for every n" in done.stdout and done.returncode == 1
+
+
+@pytest.mark.slow
+def test_a_failure_beyond_the_small_sizes_is_found():
+    [result] = check("ami", "monotonicity", "all", timeout=100)
+    assert (result.verdict, result.n) == (Verdict.REFUTED, 6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "claim"), [("nmi-max", "distance"), (f"{FILE}:nmi_joint", "monotonicity")])
+def test_seven_points(name, claim):
+    [result] = check(name, claim, 7, timeout=300)
+    assert (result.verdict, result.method) == (Verdict.PROVED, "tables")
