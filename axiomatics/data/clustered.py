@@ -15,6 +15,8 @@ from axiomatics.data.spaces import Euclidean, Space
 
 #: Distances held at once.
 TILE = 2**20
+#: With this many rows, a matrix product runs at nearly full speed.
+_SHARED = 256
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Clustered:
         self.labels = np.repeat(np.arange(self.k), self.sizes)
         self.pairs_within = int((self.sizes * (self.sizes - 1) // 2).sum())
         self.pairs_between = self.n * (self.n - 1) // 2 - self.pairs_within
+        self._ahead = 0, np.empty((0, 0))
 
     def strips(self, cluster: slice) -> Iterator[slice]:
         """The cluster in runs of points so short that their distances to all later points fit a tile."""
@@ -63,8 +66,17 @@ class Clustered:
     def _tiles(self, cluster: slice) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
         """Each strip, its distances to the cluster from the strip on, and those to all later clusters."""
         for rows in self.strips(cluster):
-            tile = self.space.rough_block(rows, slice(rows.start, self.n))
+            tile = self._onward(rows)
             yield rows, tile[:, : cluster.stop - rows.start], tile[:, cluster.stop - rows.start :]
+
+    def _onward(self, rows: slice) -> np.ndarray:
+        """The distances from a strip to all points from it on. Small clusters share one matrix product."""
+        start, block = self._ahead
+        if not start <= rows.start < rows.stop <= start + len(block):
+            start, stop = rows.start, max(rows.stop, rows.start + min(TILE // self.n, _SHARED))
+            block = self.space.onward(slice(start, stop))
+            self._ahead = start, block
+        return block[rows.start - start : rows.stop - start, rows.start - start :]
 
     @cached_property
     def sums(self) -> Sums:

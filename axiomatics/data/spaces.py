@@ -27,8 +27,12 @@ class Euclidean:
         """The distances from these points to those. Equal points are exactly 0 apart."""
         return cdist(self.points[rows], self.points[columns])
 
-    def rough_block(self, rows: slice, columns: slice) -> np.ndarray:
-        """The same to about 12 digits, which is quicker for many coordinates but may break ties."""
+    def onward(self, rows: slice) -> np.ndarray:
+        """The distances from a run of points to all from its first on.
+
+        They have about 12 digits, which is quicker for many coordinates but may break ties.
+        """
+        columns = slice(rows.start, None)
         if self.points.shape[1] < _WIDE:
             return self.block(rows, columns)
         centred = self._centred
@@ -37,6 +41,8 @@ class Euclidean:
         squares = np.column_stack([-2 * ours[:, :-2], ours[:, -1], ours[:, -2]]) @ centred[columns].T
         # Digits cancel only between points that are much nearer each other than the centre.
         cancelled = squares < 2e-3 * ours[:, -2, None]
+        np.fill_diagonal(squares, 0)
+        np.fill_diagonal(cancelled, False)
         points, others = self.points[rows], self.points[columns]
         for i in np.flatnonzero(cancelled.any(axis=1)):
             near = np.flatnonzero(cancelled[i])
@@ -90,7 +96,8 @@ class Tabulated:
         chosen = self.matrix[np.ix_(self.members[rows], self.members[columns])]
         return np.ldexp(chosen, self.exponent, dtype=float)
 
-    rough_block = block
+    def onward(self, rows: slice) -> np.ndarray:
+        return self.block(rows, slice(rows.start, None))
 
     def paired(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return np.ldexp(self.matrix[self.members[first], self.members[second]], self.exponent, dtype=float)
