@@ -17,7 +17,7 @@ MENTION = re.compile(
 )
 
 
-class Form(Enum):
+class Wording(Enum):
     #: [1]
     NUMBER = auto()
     #: Kleinberg [1]
@@ -28,12 +28,12 @@ class Form(Enum):
     SILENT = auto()
 
 
-_FORMS = {
-    "citet": Form.NAMED,
-    "textcite": Form.NAMED,
-    "citeauthor": Form.AUTHORS,
-    "citeyear": Form.YEAR,
-    "nocite": Form.SILENT,
+_WORDINGS = {
+    "citet": Wording.NAMED,
+    "textcite": Wording.NAMED,
+    "citeauthor": Wording.AUTHORS,
+    "citeyear": Wording.YEAR,
+    "nocite": Wording.SILENT,
 }
 
 
@@ -42,7 +42,7 @@ class Citation:
     """Works that share one pair of brackets."""
 
     keys: tuple[str, ...]
-    form: Form = Form.NUMBER
+    wording: Wording = Wording.NUMBER
     #: Such as "see" and "p. 3".
     before: str = ""
     after: str = ""
@@ -53,18 +53,18 @@ def citations_in(written: str) -> list[Citation]:
     if command := re.fullmatch(_COMMAND, written):
         name, first, second, keys = command.groups()
         before, after = ("", first or "") if second is None else (first, second)
-        form = _FORMS.get(name.lower(), Form.NUMBER)
-        return [Citation(tuple(re.split(r"[,\s]+", keys.strip(", \n"))), form, before, after)]
+        wording = _WORDINGS.get(name.lower(), Wording.NUMBER)
+        return [Citation(tuple(re.split(r"[,\s]+", keys.strip(", \n"))), wording, before, after)]
     if written.startswith("@"):
-        return [Citation((written[1:],), Form.NAMED)]
+        return [Citation((written[1:],), Wording.NAMED)]
     found: list[Citation] = []
     # People also put commas between keys.
     for before, key, after in re.findall(_ITEM, re.sub(r"(?<=[^\s;])[,\s]+(?=@)", _parting, written[1:-1])):
         before, after = before.strip(), after.lstrip(", ").strip()
         if found and not found[-1].after and not before:
-            found[-1] = Citation((*found[-1].keys, key), Form.NUMBER, found[-1].before, after)
+            found[-1] = Citation((*found[-1].keys, key), Wording.NUMBER, found[-1].before, after)
         else:
-            found.append(Citation((key,), Form.NUMBER, before, after))
+            found.append(Citation((key,), Wording.NUMBER, before, after))
     return found
 
 

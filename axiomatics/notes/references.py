@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from axiomatics.core.errors import InputError, unknown_name
 from axiomatics.notes.bibliography import Bibliography, Work, plain_text
-from axiomatics.notes.citations import EQUATION, Citation, Form, citations_in
+from axiomatics.notes.citations import EQUATION, Citation, Wording, citations_in
 from axiomatics.notes.equations import Display, Line
 from axiomatics.notes.macros import split_definitions
 from axiomatics.notes.source import Note, is_formula, line_of, located
@@ -120,16 +120,16 @@ class References:
         for work in works:
             self.works.setdefault(work, len(self.works) + 1)
         cited, authors = Cited(works, plain_text(citation.after)), ", ".join(x.authors for x in works)
-        match citation.form:
-            case Form.NUMBER:
+        match citation.wording:
+            case Wording.NUMBER:
                 return [cited]
-            case Form.NAMED:
+            case Wording.NAMED:
                 return [f"{authors}\N{NO-BREAK SPACE}", cited]
-            case Form.AUTHORS:
+            case Wording.AUTHORS:
                 return [authors]
-            case Form.YEAR:
+            case Wording.YEAR:
                 return [", ".join(work.year for work in works)]
-            case Form.SILENT:
+            case Wording.SILENT:
                 return []
 
 
