@@ -75,10 +75,7 @@ def _table(table: Table) -> str:
 
     def row(cells: Sequence[Text], tag: str) -> str:
         kinds = (letter + _wrapping(plain(cell), tag) for cell, letter in zip(cells, align))
-        marked = (
-            f'<{tag} class="{kind}">{_text(cell).replace("±", "<wbr>±")}</{tag}>'
-            for cell, kind in zip(cells, kinds)
-        )
+        marked = (f'<{tag} class="{kind}">{_text(cell)}</{tag}>' for cell, kind in zip(cells, kinds))
         return f"<tr>{''.join(marked)}</tr>\n"
 
     # The caption stands outside the part that scrolls, so that it wraps to the screen.
@@ -93,13 +90,13 @@ def _table(table: Table) -> str:
 def _wrapping(text: str, tag: str) -> str:
     """A sentence may wrap, and so may a heading unless it is an equation such as n = 3.
 
-    On a phone, so may a long name and a value with its error.
+    On a phone, so may a long name.
     """
     if len(text) > _SHORT:
         return " long"
     if tag == "th":
         return " words" * ("=" not in text)
-    return " estimate" if "±" in text else " name" * (len(text) > _SHORT // 2 and text.isidentifier())
+    return " name" * (len(text) > _SHORT // 2 and text.isidentifier())
 
 
 def _text(text: Text) -> str:
