@@ -225,3 +225,12 @@ def test_prove_finds_the_notes_own_theorems(built):
     blocks = "".join(f"```axiomatics expect={x}\nprove {name}\n```\n" for name, x in commands.items())
     text = built(THEOREMS + blocks, "md")
     assert text.count("as claimed") == 3 and "note.md (Python):15" in text
+
+
+def test_a_folded_proof_still_shows_its_scope_and_warnings(built):
+    code = (
+        "from axiomatics.logic import theorem\n@theorem()\ndef idle(proof):\n"
+        "    return proof.assume('consistency')"
+    )
+    text = built(f"```python show=no\n{code}\n```\n```axiomatics details=no\nprove idle\n```\n", "md")
+    assert "Scope: all n. Warning on idle: The conclusion is among the assumptions" in text

@@ -244,7 +244,9 @@ def random_term(rng, numbers, depth):
             return rng.choice([*numbers, cases(otherwise=rng.choice([1, -1, 0.5]))])
         a, b = number(depth - 1), number(depth - 2)
         chosen = cases((a < b, a), otherwise=b)
-        return rng.choice([a, a + b, a - b, a * b, b * a, ratio(a, b), chosen, sum_over_points(lambda x: a)])
+        return rng.choice(
+            [a, -a, a + b, a - b, a * b, b * a, ratio(a, b), chosen, sum_over_points(lambda x: a)]
+        )
 
     if depth <= 0:
         return number(rng.randrange(3)) < number(0)
@@ -271,6 +273,24 @@ def test_random_formulas_print_alike_only_if_they_are_the_same():
 def test_holds_carries_the_notes_of_check(one):
     assert "where defined" in one("return proof.holds('gamma', 'consistency')", "n=3").notes[0]
     assert "every function" in one("return proof.holds('ratio-cut', 'locality')", "n=2").notes[0]
+
+
+def test_holds_for_every_n_takes_a_general_proof_and_assumes_three_points(one):
+    found = one("return proof.holds('dunn', 'consistency')")
+    assert (found.verdict, found.scope) == ("proved", "all n ≥ 3")
+    assert found.assumes[-1] == "check: dunn satisfies consistency for all n ≥ 3"
+    assert one("return proof.holds('relative-margin', 'consistency')").verdict is Verdict.REFUTED
+
+
+@pytest.mark.slow
+def test_a_proof_at_small_n_is_not_quoted_for_every_n():
+    @measure("higher")
+    def late(d, clusters):
+        return d[0, 1] if len(d) > 500 else 1
+
+    Proof(3).holds(late, "scale-invariance")
+    with pytest.raises(StepFailed, match="unknown"):
+        Proof(seconds=2).holds(late, "scale-invariance")
 
 
 def test_a_replay_is_what_the_untouched_function_gives():

@@ -232,7 +232,7 @@ def symmetric(proof):
             "still supposes",
         ),
         ("return proof.points('x', 'y')[2]", Verdict.ERROR, "named inside its proof"),
-        ("return proof.holds('dunn', 'richness')", Verdict.ERROR, "one n at a time"),
+        ("return proof.fails('c-index', 'strict-richness')", Verdict.ERROR, "one n at a time"),
         ("raise SystemExit(0)", Verdict.ERROR, "SystemExit"),
         ("while True: pass", Verdict.UNKNOWN, "not finished"),
     ],
@@ -250,6 +250,13 @@ def test_a_script_that_ends_without_a_theorem(tmp_path, line, verdict, reason):
 def test_bad_requests(options, message):
     with pytest.raises(InputError, match=message):
         prove("forcing", **options)
+
+
+def test_one_theorem_of_a_script_that_ships():
+    (result,) = prove("Linkage:extremes_exist")
+    assert [(x.name, x.verdict) for x in result.theorems] == [("extremes-exist", Verdict.PROVED)]
+    with pytest.raises(InputError, match="Did you mean 'extremes-exist'"):
+        prove("linkage:extreme-exist")
 
 
 def cvc5_answer(path):

@@ -223,6 +223,8 @@ class Notation:
             case Op.IMPLIES | Op.OR | Op.AND | Op.EQ | Op.LT | Op.LE | Op.MEMBER:
                 sign, level = _INFIX[op]
                 return sign.join(operand(arg, level + 1) for arg in args), level
+            case Op.SUB if args[0].op is Op.CONST and args[0].value == 0 and args[1].op is not Op.CONST:
+                return "−" + text(args[1], 6), _INFIX[op][1]
             case Op.ADD | Op.SUB | Op.MUL | Op.SCALED | Op.DIV:
                 sign, level = _INFIX[op]
                 return text(args[0], level + (level == 6)) + sign + text(args[1], level + 1), level

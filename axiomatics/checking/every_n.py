@@ -68,12 +68,15 @@ def task_in(domain: Domain) -> type[Task]:
     return _INQUIRIES.get(domain, _Inquiry).at_one_n
 
 
+def least_for_every_n(candidate: Candidate, axiom: Axiom) -> int:
+    """All n means every n ≥ 3, and n ≥ k if the axiom depends on the candidate's k."""
+    k = candidate.parameters.get("k")
+    return max(k, 3) if isinstance(k, int) and axiom.uses_own_k and not candidate.kind.scores else 3
+
+
 def for_every_n(task: Task, **options: Any) -> EveryNTask:
-    """The same question, for every n ≥ 3, and n ≥ k if the axiom depends on the candidate's k."""
-    k = task.candidate.parameters.get("k")
-    least = (
-        max(k, 3) if isinstance(k, int) and task.axiom.uses_own_k and not task.candidate.kind.scores else 3
-    )
+    """The same question, for every n."""
+    least = least_for_every_n(task.candidate, task.axiom)
     return EveryNTask(
         task.candidate, task.axiom, least, task.domain, task.timeout, task.seed, None, task.dim, **options
     )

@@ -15,7 +15,9 @@ from axiomatics.reports.document import Report
 def command(
     scripts: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME | script.py]...", help="With none, all the scripts that ship."),
+        typer.Argument(
+            metavar="[NAME | script.py]...", help="Add :THEOREM for one. By default, all that ship."
+        ),
     ] = None,
     n: Annotated[
         str | None, typer.Option("--n", metavar="N", help="Write the proof out over N points, or 3..6.")

@@ -126,15 +126,18 @@ class Constructions(Deduction):
     def points(self, *names: str) -> tuple[Any, ...]:
         """Name distinct points. With n open, the theorem then assumes that there are so many."""
         there_are = distinct_points(names)
-        if self.n is not None:
-            return self.obtain(self._follows(there_are, []), *names)
-        if len(names) not in self._assumed:
-            self._assumed[len(names)] = self.kernel.assume(there_are, f"n ≥ {len(names)}")
-        return self.obtain(self._assumed[len(names)], *names)
+        return self.obtain(self._enough_points(there_are), *names)
 
     def split(self, term: Term, why: str = "") -> Theorem:
         """At a fixed n: the term is one of the points, partitions, counts, renamings or subsets."""
         return self._record("By cases", self.kernel.case_split(term), why)
+
+    def _enough_points(self, there_are: Term) -> Theorem:
+        if self.n is not None:
+            return self._follows(there_are, [])
+        if (count := len(there_are.value)) not in self._assumed:
+            self._assumed[count] = self.kernel.assume(there_are, f"n ≥ {count}")
+        return self._assumed[count]
 
     def _bounded(self, d: Term) -> Theorem:
         return self._at(self.kernel.finiteness(), d)

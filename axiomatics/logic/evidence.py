@@ -3,18 +3,19 @@
 from typing import Any, NoReturn
 
 from axiomatics.axioms.blocks import block_of
-from axiomatics.axioms.language import DISTANCE, PARTITION, REAL, Axiom, exists
+from axiomatics.axioms.language import DISTANCE, PARTITION, REAL, Axiom, exists, implies
 from axiomatics.axioms.spelling import Notation, title
 from axiomatics.axioms.terms import Op, Sort, Term
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
-from axiomatics.core.results import Result
+from axiomatics.core.results import ALL, Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.kernel.deciding import Decision
 from axiomatics.kernel.proof_terms import about, f, literal, m, satisfies, term_of
 from axiomatics.kernel.rules import Kernel, Source, StepFailed, Theorem
+from axiomatics.logic.hypotheses import distinct_points
 
 
 def _fail(claim: Term, verdict: Verdict, reason: str) -> NoReturn:
@@ -24,21 +25,43 @@ def _fail(claim: Term, verdict: Verdict, reason: str) -> NoReturn:
 def checked(
     kernel: Kernel, candidate: Candidate, axiom: Axiom, holds: bool, notation: Notation
 ) -> tuple[Theorem, list[str]]:
-    """That the candidate does or does not satisfy the axiom, if `check` agrees, and the notes of `check`."""
-    from axiomatics.checking.api import check
+    """That the candidate does or does not satisfy the axiom, if `check` agrees, and the notes of `check`.
 
-    setting, name, k = kernel.setting, notation.name(candidate), candidate.parameters.get("k", 2)
-    if setting.n is None:
-        raise InputError("`check` works at one n at a time: give the theorem an n, as in n=range(3, 6)")
-    if candidate.takes_points:
-        raise InputError(f"{name} takes points, and a proof is about distances")
+    With n open the theorem is an implication, from there being as many points as a general proof needs.
+    """
+    from axiomatics.checking.api import check
+    from axiomatics.checking.every_n import least_for_every_n
+
+    n, name, k = kernel.setting.n, notation.name(candidate), candidate.parameters.get("k", 2)
+    if n is None and not holds:
+        raise InputError("a counterexample is about one n at a time: give the theorem an n, as in n=3")
+    _refuse_points(candidate)
     if axiom.varies_k and not isinstance(k, int):
         # The kernel reads f(d) as f(d, k=f.k), which holds only if the candidate's own k is a number.
         raise InputError(f"{axiom.name} varies k, so give {name} a whole number as its k")
     claim = satisfies(candidate, axiom) if holds else ~satisfies(candidate, axiom)
-    (result,) = check(
-        candidate, [axiom.as_written()], setting.n, domain=setting.domain, timeout=kernel.seconds, jobs=1
-    )
+    domain, seconds = kernel.setting.domain, kernel.seconds
+    (result,) = check(candidate, [axiom.as_written()], n or ALL, domain=domain, timeout=seconds, jobs=1)
+    _insist(result, claim, holds)
+
+    text = f"{name} {'satisfies' if holds else 'fails'} {notation.name(axiom)}"
+    notes = [f"{text}: {note}" for note in (*[result.reason] * result.vacuous, *result.notes)]
+    if n is None:
+        # An input on which a measure does not return counts as unscored. A function has no such excuse.
+        if not result.total and candidate.kind is Kind.FUNCTION:
+            _fail(claim, Verdict.UNKNOWN, "check does not show that the code returns on every input")
+        least = least_for_every_n(candidate, axiom)
+        text += f" for all n ≥ {least}" + ", wherever it returns" * (not result.total)
+        claim = implies(distinct_points([f"x{i}" for i in range(least)]), claim)
+    return kernel.outside(Source.CHECK, notation.glossed(text, claim), claim), notes
+
+
+def _refuse_points(candidate: Candidate) -> None:
+    if candidate.takes_points:
+        raise InputError(f"{candidate.name} takes points, and a proof is about distances")
+
+
+def _insist(result: Result, claim: Term, holds: bool) -> None:
     proved = result.verdict is Verdict.PROVED or result.vacuous
     if not proved and result.verdict is not Verdict.REFUTED:
         verdict = Verdict.ERROR if result.verdict is Verdict.ERROR else Verdict.UNKNOWN
@@ -46,9 +69,6 @@ def checked(
     if holds != proved:
         reason = " ".join([f"check says {result.verdict}{_witness(result)}.", *result.notes])
         _fail(claim, Verdict.REFUTED, reason)
-    text = f"{name} {'satisfies' if holds else 'fails'} {notation.name(axiom)}"
-    notes = [f"{text}: {note}" for note in (*[result.reason] * result.vacuous, *result.notes)]
-    return kernel.outside(Source.CHECK, notation.glossed(text, claim), claim), notes
 
 
 def _witness(result: Result) -> str:
@@ -58,42 +78,42 @@ def _witness(result: Result) -> str:
 
 
 def _exactly(candidate: Candidate, d: Distances, partition: Partition | None) -> tuple[Any, list[str]]:
-    """The output or score, if it passes the replay of `check` and the untouched function gives it too."""
+    """The output or score, if it passes the replay of `check` with no excuse made for rounding."""
     from axiomatics.replay.runner import Call, CandidateRunner, Crash, Unsure
-    from axiomatics.replay.trials import Trial, agree
+    from axiomatics.replay.trials import Trial
 
     runner, call, name = CandidateRunner(candidate), Call(d, partition), title(candidate)
     try:
-        outcome, real = runner.outcome(call), runner.on_floats(call)
-        rounded = runner.rounded
-        if partition is None:
-            gives, values = exists(DISTANCE, PARTITION, lambda d, p: f(d) == p), [d, outcome]
-        elif outcome is None:
-            gives, values = exists(DISTANCE, PARTITION, lambda d, p: ~m.defined(d, p)), [d, partition]
-        else:
-            gives, values = (
-                exists(DISTANCE, PARTITION, REAL, lambda d, p, x: m(d, p) == x),
-                [d, partition, outcome],
+        outcome = runner.outcome(call)
+        if runner.rounded and partition is not None:
+            raise InputError(
+                f"{name} rounds its score, or gives an irrational one, which no formula states. Use fails."
             )
-        replays = Trial(runner, block_of(gives), d.n, Domain.POSITIVE).replays(dict(zip(gives.value, values)))
+        gives, values = _giving(d, partition, outcome)
+        trial = Trial(runner, block_of(gives), d.n, Domain.POSITIVE)
+        stands, real = trial.replays(dict(zip(gives.value, values)), excusing=False), runner.on_floats(call)
     except Crash as crash:
         raise InputError(f"on {d}, {name} {crash}") from None
     except Unsure:
-        raise InputError(f"rounding may decide what {name} gives on {d}, so a replay shows nothing") from None
+        stands = False
+        outcome = real = None
     if runner.erratic:
         raise InputError(f"{name} is random or keeps state, so a replay of it shows nothing")
-    if not agree(outcome, real):
+    if not stands:
+        both = f": it gives {real} as it is written, and {outcome} in exact arithmetic" * (real != outcome)
         raise InputError(
-            f"on {d}, {name} gives {real} as it is written and {outcome} in exact arithmetic, "
-            "so a replay shows nothing. Try distances without ties."
+            f"on {d}, rounding or a tie may decide what {name} gives{both}. So a replay shows nothing"
         )
-    if rounded and partition is not None:
-        raise InputError(
-            f"{name} rounds its score, or gives an irrational one, which no formula states. Use fails."
-        )
-    if not replays:
-        raise InputError(f"what {name} gives on {d} may be an effect of rounding, so a replay shows nothing")
     return outcome, sorted(runner.notes)
+
+
+def _giving(d: Distances, partition: Partition | None, outcome: Any) -> tuple[Term, list[Any]]:
+    """That some input has some outcome, and the values that are to show it."""
+    if partition is None:
+        return exists(DISTANCE, PARTITION, lambda d, p: f(d) == p), [d, outcome]
+    if outcome is None:
+        return exists(DISTANCE, PARTITION, lambda d, p: ~m.defined(d, p)), [d, partition]
+    return exists(DISTANCE, PARTITION, REAL, lambda d, p, x: m(d, p) == x), [d, partition, outcome]
 
 
 def replayed(
@@ -102,8 +122,7 @@ def replayed(
     """The candidate's output or score on concrete input, as a formula and in words, and how it was read."""
     if (partition is None) != (candidate.kind is Kind.FUNCTION):
         raise InputError("a function is replayed on distances, and a measure on distances and a partition")
-    if candidate.takes_points:
-        raise InputError(f"{candidate.name} takes points, and a proof is about distances")
+    _refuse_points(candidate)
     d = term_of(d, Sort.DISTANCE)
     inputs = [d] if partition is None else [d, term_of(partition, Sort.PARTITION)]
     if any(given.op is not Op.LITERAL or given.value.n != n for given in inputs):

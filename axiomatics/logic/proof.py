@@ -39,7 +39,7 @@ class Proof(Constructions):
         return self._record("By the solver", self._follows(fact, [tie]), why)
 
     def holds(self, candidate: Candidate | str, *axioms: Axiom | str, why: str = "") -> Theorem:
-        """The candidate satisfies these axioms at this n, as `check` proves."""
+        """The candidate satisfies these axioms, as `check` proves at this n or for all n."""
         found = named_candidate(candidate)
         if not axioms:
             raise InputError(
@@ -67,4 +67,6 @@ class Proof(Constructions):
         self._watch(self.steps, calling_line())
         fact, notes = evidence.checked(self.kernel, candidate, axiom, holds, self.notation)
         self.notes += notes
+        if self.n is None:
+            return self.kernel.detach(fact, self._enough_points(fact.formula.args[0]))
         return fact

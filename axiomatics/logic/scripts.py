@@ -122,19 +122,27 @@ def _name(path: Path) -> str:
     return path.stem.replace("_", "-")
 
 
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("_", "-")
+
+
 def _summary(thing: object) -> str:
     return " ".join((inspect.getdoc(thing) or "").split("\n\n")[0].split())
 
 
 def _load(reference: str | Path) -> tuple[Path, str, dict[str, Argument]]:
-    path = Path(reference)
+    path, (script, _, wanted) = Path(reference), _plain(str(reference)).rpartition(":")
+    if script in shipped():
+        path, _, found = _load(script)
+        if wanted not in found:
+            raise unknown_name(f"theorem of {script}", wanted, found)
+        return path, _summary(found[wanted].write), {wanted: found[wanted]}
     if path.suffix.lower() != ".py" and ":" in str(reference):
         if not isinstance(one := load_reference(str(reference)), Argument):
             raise InputError(f"{reference} is no theorem. Mark the function with @theorem().")
         return Path(one.write.__code__.co_filename), _summary(one.write), {one.name: one}
     if path.suffix.lower() != ".py":
-        name = str(reference).strip().lower().replace("_", "-")
-        if name not in shipped():
+        if (name := _plain(str(reference))) not in shipped():
             raise unknown_name("proof", str(reference), shipped())
         path = shipped()[name]
     module = load_file(path)

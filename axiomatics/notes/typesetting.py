@@ -170,7 +170,10 @@ def _claimed(claim: Sequence[str], counts: Counter[str]) -> str:
 
 
 def _scopes(results: Iterable[Mapping[str, Any]]) -> list[str]:
-    """A theorem's scope is not in its command, and `proved` must never be shown without it."""
-    scopes = (result["scope"] for result in results if "scope" in result)
-    worded = [scope if isinstance(scope, str) else f"n = {', '.join(map(str, scope))}" for scope in scopes]
-    return [f"Scope: {'; '.join(worded)}. "] if worded else []
+    """A theorem's scope and warnings are not in its command, and `proved` is never shown without them."""
+    theorems = [theorem for result in results for theorem in result.get("theorems", ())]
+    scopes = (theorem["scope"] for theorem in theorems)
+    counts = Counter(x if isinstance(x, str) else f"n = {', '.join(map(str, x))}" for x in scopes)
+    worded = [x + f" ({k} of {len(theorems)} theorems)" * (len(counts) > 1) for x, k in counts.items()]
+    warnings = [f"Warning on {x['name']}: {warning} " for x in theorems for warning in x.get("warnings", ())]
+    return [f"Scope: {'; '.join(worded)}. ", *warnings] if worded else []

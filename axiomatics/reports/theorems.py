@@ -151,9 +151,16 @@ def _conclusion_blocks(theorem: TheoremResult) -> Iterator[Block]:
             yield Items([Span(meaning, "code") for meaning in where])
     if theorem.assumes:
         yield Paragraph("This assumes:")
-        yield Items(theorem.assumes)
+        explained = {meaning for run in theorem.runs for meaning in run.where}
+        yield Items([_without(explained, assumption) for assumption in theorem.assumes])
     yield from (Paragraph([Span("Warning: ", "doubt"), warning]) for warning in theorem.warnings)
     yield from (Paragraph(f"Note on {note}") for note in theorem.notes)
+
+
+def _without(explained: set[str], assumption: str) -> str:
+    """The assumption, without the meanings that were given just above."""
+    text, _, meanings = assumption.rpartition(", where ")
+    return text if explained.issuperset(meanings.split("; ")) else assumption
 
 
 def _failure_blocks(run: Run, failure: Failure) -> Iterator[Block]:
