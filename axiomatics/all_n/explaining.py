@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from axiomatics.all_n.printing import Letters, Printer, filled, lettered, listing
+from axiomatics.all_n.printing import Letters, Printer, filled, lettered
 from axiomatics.core.results import Maths, Sentence
 from axiomatics.derivations.checker import CheckedProof
 from axiomatics.derivations.directions import Behaviour
@@ -21,7 +21,19 @@ _LOOPS = (Head.FOLD, Head.WHILE)
 _D, _PLANTED = filled("d"), Maths("d_C", "d_C")
 
 
-def sentences(proof: CheckedProof, printer: Printer) -> tuple[Sentence, ...]:
+def sentences(proof: CheckedProof, printer: Printer, as_read: Formula) -> tuple[Sentence, ...]:
+    """The printer has set out the formula as it was read. Any further name that is needed is defined first."""
+    known, opening = len(printer.definitions), list[Sentence]()
+    if proof.certificate.formula is not as_read:
+        among = "Among points, the" if any(x.op is Head.COORDINATE for x in parts(as_read)) else "The"
+        opening.append((f"{among} formula equals ", printer.text(proof.certificate.formula, {}), "."))
+    argument = _argument(proof, printer)
+    if names := printer.definitions[known:]:
+        opening.insert(0, ("Let ", *_all_of(names), "."))
+    return *opening, *argument
+
+
+def _argument(proof: CheckedProof, printer: Printer) -> tuple[Sentence, ...]:
     axiom = proof.certificate.axiom
     if axiom == "isomorphism-invariance":
         return tuple(_by_renaming(proof))
@@ -91,7 +103,8 @@ def _by_degree(proof: CheckedProof, printer: Printer) -> Iterator[Sentence]:
 
 
 def _all_of(texts: list[Maths]) -> Sentence:
-    return (listing(texts[:-1]), " and ", texts[-1]) if texts[1:] else (texts[0],)
+    joints = [*[", "] * (len(texts) - 2), " and ", ""][-len(texts) :]
+    return tuple(piece for pair in zip(texts, joints) for piece in pair if piece)
 
 
 def _by_order() -> Iterator[Sentence]:

@@ -5,39 +5,50 @@ from dataclasses import replace
 
 from axiomatics.all_n.printing import Printer, lettered, skeleton
 from axiomatics.all_n.reader import Reading, read
+from axiomatics.all_n.rewriting import forms
 from axiomatics.all_n.searching import HintSearch
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import NoGeneralProof
 from axiomatics.derivations.checker import Certificate, CheckedProof, check_certificate, returns
-from axiomatics.derivations.directions import MOVES, Situation
+from axiomatics.derivations.directions import MOVES, Planting, Situation
 from axiomatics.derivations.formula import Formula, Head, parts
 from axiomatics.derivations.steps import Inference, Rejected
 
 
 def derive(candidate: Candidate, axiom: str, reading: Reading | None = None) -> CheckedProof:
     """Prove the built-in axiom of this name, or raise NoGeneralProof. The real function is not run."""
-    reading = reading or read(candidate)
-    search, planting = HintSearch(), HintSearch(planted=True)
-    claim = Certificate(
-        axiom, candidate.better, reading.formula, reading.faults, search.found, planting.found
-    )
-    if candidate.kind.scores:
+    reading, obstacle, proofs = reading or read(candidate), "", []
+    for formula, faults in forms(reading.formula, reading.faults):
+        try:
+            proofs.append(_checked(Certificate(axiom, candidate.better, formula, faults)))
+        except Rejected as rejection:
+            # The form that was read is the one whose parts can be traced to lines.
+            obstacle = obstacle or _traced(reading, rejection.about, str(rejection))
+        if proofs and (proofs[-1].certificate.total or not candidate.kind.scores):
+            return proofs[-1]
+    if not proofs:
+        raise NoGeneralProof(obstacle)
+    return proofs[0]
+
+
+def _checked(bare: Certificate) -> CheckedProof:
+    search, planting = HintSearch(), HintSearch(Planting.FITTING)
+    claim = replace(bare, hints=search.found, planted_hints=planting.found)
+    if claim.better:
         # Each search leaves its hints in the certificate.
         with suppress(Rejected):
             claim = replace(claim, total=returns(claim, search))
         with suppress(Rejected):
-            axiom.endswith("richness") and returns(claim, planting)
+            claim.axiom.endswith("richness") and returns(claim, planting)
     try:
         return check_certificate(claim)
     except Rejected as rejection:
-        about, reason = rejection.about, str(rejection)
-        if (
-            axiom in ("consistency", "richness")
-            and about is reading.formula
-            and (step := _first_doubt(search.infer(about, Situation())))
-        ):
-            about, reason = step.formula, "may rise or fall when the clusters tighten and move apart"
-        raise NoGeneralProof(_traced(reading, about, reason)) from None
+        by_direction = claim.axiom.endswith(("consistency", "richness")) and rejection.about is claim.formula
+        if by_direction and (step := _first_doubt(search.infer(claim.formula, Situation()))):
+            raise Rejected(
+                "may rise or fall when the clusters tighten and move apart", step.formula
+            ) from None
+        raise
 
 
 def _first_doubt(step: Inference) -> Inference | None:

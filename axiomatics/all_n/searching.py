@@ -8,11 +8,12 @@ from math import inf
 from typing import Any
 
 from axiomatics.derivations import lemmas
-from axiomatics.derivations.directions import MOVES, Behaviour, Situation, Tracking
+from axiomatics.derivations.directions import MOVES, Behaviour, Planting, Situation, Tracking
 from axiomatics.derivations.formula import Formula, Head
 from axiomatics.derivations.intervals import End, Interval
 from axiomatics.derivations.lemmas import FALLS, RISES, Combination, Goal, LocalLemma, Polynomial
 from axiomatics.derivations.steps import Rejected
+from axiomatics.derivations.trimmed_sums import trimmed_sum
 
 _MOST_VALUES, _MOST_PRODUCTS = 4, 3000
 
@@ -20,7 +21,7 @@ _MOST_VALUES, _MOST_PRODUCTS = 4, 3000
 class HintSearch(Tracking):
     """The rules of direction, with each hint looked for when it is asked for. `found` keeps them."""
 
-    def __init__(self, planted: bool = False) -> None:
+    def __init__(self, planted: Planting | None = None) -> None:
         self.found: dict[Formula, Any] = {}
         super().__init__(self.found, planted)
 
@@ -71,6 +72,8 @@ _TESTS = (Head.LESS, Head.AT_MOST, Head.EQUAL)
 def _transparent(f: Formula) -> bool:
     """Whether a lemma can look inside it."""
     pair = f.op in (Head.MIN, Head.MAX) and f.args[0].op is Head.LIST and len(f.args[0].args) == 2
+    if f.op is Head.SUB and any(map(trimmed_sum, f.args)):
+        return False  # It has a rule of its own.
     return pair or f.op in (*_OPERATIONS, *_TESTS, Head.IF, Head.NOT, Head.AND, Head.OR)
 
 

@@ -31,11 +31,12 @@ def objection(result: Result, candidate: Candidate | None) -> str | None:
     if candidate is None:
         return None
     from axiomatics.all_n.reader import read
+    from axiomatics.all_n.rewriting import forms
 
     try:
         reading = read(candidate)
     except NoGeneralProof as obstacle:
         return f"no formula is read from {candidate.name}, because {obstacle}"
-    if reading.formula is not claim.formula or (claim.total and reading.faults is not claim.faults):
+    if (claim.formula, claim.faults) not in forms(reading.formula, reading.faults):
         return f"it is about another formula than the one that is read from {candidate.name}"
     return None if candidate.better == claim.better else f"it is for a score where {claim.better} is better"

@@ -40,17 +40,18 @@ def prove_from_source(task: Task) -> GeneralProof:
             raise NoGeneralProof(
                 "its distances, 1 within clusters and 2 between, do not fit in few dimensions"
             )
-        reached = compare(CandidateRunner(candidate), reading.formula, task.domain, task.dim, task.n)
+        reached = compare(
+            CandidateRunner(candidate), proof.certificate.formula, task.domain, task.dim, task.n
+        )
         if not reached:
             raise NoGeneralProof("the formula that was read could not be compared with the code")
     except NoGeneralProof as obstacle:
         raise NoGeneralProof(str(obstacle), lines) from None
-    partial = candidate.kind.scores and not {NONE, NAN}.isdisjoint(parts(reading.formula))
-    text = sentences(proof, printer)
+    partial = candidate.kind.scores and not {NONE, NAN}.isdisjoint(parts(proof.certificate.formula))
     return GeneralProof(
         proof.certificate.total,
-        (lines[0], *reversed(printer.definitions)),
-        text,
+        lines,
+        sentences(proof, printer, reading.formula),
         certificate_json(proof.certificate),
         _METHODS.get(name, "degrees"),
         ("The proof is for the inputs on which the score is defined.",)

@@ -3,17 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import inf
 from typing import Any
 
 from axiomatics.derivations.degrees import Grading, common
-from axiomatics.derivations.directions import Situation, Tracking
+from axiomatics.derivations.directions import Planting, Situation, Tracking
 from axiomatics.derivations.formula import ONE, Formula, Head, parts
-from axiomatics.derivations.intervals import NON_NEGATIVE
+from axiomatics.derivations.intervals import NON_NEGATIVE, Interval, only
 from axiomatics.derivations.lemmas import FALLS, RISES
 from axiomatics.derivations.renaming import NUMBER, Renaming
 from axiomatics.derivations.steps import Inference, Rejected
 
-OF_MEASURES = ("scale-invariance", "consistency", "richness", "isomorphism-invariance", "non-negativity")
+OF_MEASURES = (
+    "scale-invariance",
+    "consistency",
+    "richness",
+    "strict-richness",
+    "isomorphism-invariance",
+    "non-negativity",
+)
 OF_FUNCTIONS = ("scale-invariance", "weak-scale-invariance", "order-invariance")
 
 
@@ -64,7 +72,7 @@ def check_certificate(certificate: Certificate) -> CheckedProof:
         raise Rejected("the formula is not closed")
     if not of_measure and (certificate.total or any(g.op in _OF_A_PARTITION for g in parts(f))):
         raise Rejected("a clustering function is given no partition, and is never shown to return one")
-    tracking, planted = Tracking(certificate.hints), None
+    tracking = Tracking(certificate.hints)
     if certificate.total and not returns(certificate, tracking):
         raise Rejected("the code is not shown to return on every input")
     if axiom == "isomorphism-invariance":
@@ -83,20 +91,27 @@ def check_certificate(certificate: Certificate) -> CheckedProof:
         )
     if not shown:
         raise Rejected(_SHORTFALLS.get(axiom, "is not shown to stay the same"), f)
-    if axiom == "richness":
-        # Let d_C be planted for C. For any B, d_B is a B-transformation of d_C, so by consistency B scores no
-        # better on d_C than on d_B. If that score is one number for all partitions, C is best on d_C.
-        planting = Tracking(certificate.planted_hints, planted=True)
-        planted = planting.infer(f, Situation())
-        if (
-            planted.claim.span.low != planted.claim.span.high
-            or planted.claim.undefined
-            or not returns(certificate, planting)
-        ):
-            raise Rejected(
-                "distances 1 within clusters and 2 between are not shown to give all partitions one score"
-            )
-    return CheckedProof(certificate, root, planted)
+    return CheckedProof(certificate, root, _planted(certificate) if axiom.endswith("richness") else None)
+
+
+def _planted(certificate: Certificate) -> Inference:
+    """Let d_C be planted for C. For any B, d_B is a B-transformation of d_C, so by consistency B scores no
+    better on d_C than on d_B. If that score is one number for all partitions, C is best on d_C.
+    """
+    f, planting = certificate.formula, Tracking(certificate.planted_hints, Planting.FITTING)
+    step = planting.infer(f, Situation())
+    (score, _), known = step.claim.span.low, step.claim
+    if known.span != only(score) or known.undefined or not returns(certificate, planting):
+        raise Rejected(
+            "distances 1 within clusters and 2 between are not shown to give all partitions one score"
+        )
+    worse = (
+        Interval((-inf, 0), (score, -1)) if certificate.better == "higher" else Interval((score, 1), (inf, 0))
+    )
+    for misfit in (Planting.JOINING, Planting.PARTING) if certificate.axiom == "strict-richness" else ():
+        if not Tracking({}, misfit).infer(f, Situation()).claim.span.inside(worse):
+            raise Rejected("on distances planted for one partition, the others are not shown to score worse")
+    return step
 
 
 def returns(certificate: Certificate, tracking: Tracking) -> bool:
@@ -106,7 +121,7 @@ def returns(certificate: Certificate, tracking: Tracking) -> bool:
 
 _SHORTFALLS = {
     "consistency": "moves the wrong way when the clusters tighten and move apart",
-    "richness": "is not shown to be consistent, which the general argument for richness needs",
+    **dict.fromkeys(("richness", "strict-richness"), "is not consistent by the rules, as the argument needs"),
     "non-negativity": "is not shown to be at least 0",
 }
 _OF_A_PARTITION = (Head.K, Head.LABEL, Head.CHOICES, Head.PICK)

@@ -6,14 +6,23 @@ none between clusters shrinks. Each rule speaks of runs in which the part is rea
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import zip_longest
 from math import floor, inf
 from typing import Any
 
 from axiomatics.derivations import lemmas
-from axiomatics.derivations.entailment import entails, exists, not_, relates_names, together
+from axiomatics.derivations.entailment import (
+    SOME_APART,
+    SOME_TOGETHER,
+    entails,
+    exists,
+    not_,
+    relates_names,
+    together,
+)
 from axiomatics.derivations.formula import (
     CHOICES,
     CLUSTERS,
@@ -44,6 +53,7 @@ from axiomatics.derivations.intervals import (
 )
 from axiomatics.derivations.lemmas import FALLS, RISES, LocalLemma
 from axiomatics.derivations.steps import Inference, Rejected
+from axiomatics.derivations.trimmed_sums import trimmed_sum
 
 #: A trend is a set of bits for what may happen. STAYS is equality; the others speak only of two numbers.
 STAYS, LAPSES, MOVES = 0, 4, RISES | FALLS
@@ -180,10 +190,19 @@ class Situation:
         return Formula(Head.TUPLE, f, *self.conditions)
 
 
-class Tracking:
-    """The rules. With `planted`, both runs are on the distances 1 within clusters and 2 between them."""
+class Planting(Enum):
+    #: The distances are 1 within the clusters and 2 between them.
+    FITTING = auto()
+    #: They are planted for another partition, so that some pair within a cluster is at distance 2.
+    JOINING = auto()
+    #: The same, and some pair between clusters is at distance 1.
+    PARTING = auto()
 
-    def __init__(self, hints: Mapping[Formula, Any], planted: bool = False) -> None:
+
+class Tracking:
+    """The rules. With `planted`, both runs are on one distance function that is 1 or 2 between distinct points."""
+
+    def __init__(self, hints: Mapping[Formula, Any], planted: Planting | None = None) -> None:
         self.hints, self.planted = hints, planted
         self._premises: list[Inference] = []
 
@@ -281,16 +300,23 @@ class Tracking:
     def _distance(self, i: Formula, j: Formula, where: Situation, trend: int) -> Behaviour:
         inside = where.shows(together(i, j))
         outside = not inside and where.shows(not_(together(i, j)))
-        apart = Interval((1 + outside, 0), (2 - inside, 0)) if self.planted else POSITIVE.meet(FINITE)
+        apart, differ = POSITIVE.meet(FINITE), not_(Formula(Head.EQUAL, i, j))
         trend |= STAYS if self.planted else FALLS if inside else RISES if outside else MOVES
-        differ = not_(Formula(Head.EQUAL, i, j))
+        cases: tuple[tuple[Formula, Interval], ...] = ()
+        if self.planted is Planting.FITTING:
+            apart = Interval((1 + outside, 0), (2 - inside, 0))
+        elif self.planted:
+            pair, length = (SOME_TOGETHER, 2) if self.planted is Planting.JOINING else (SOME_APART, 1)
+            ways = [
+                Formula(Head.AND, *map(partial(Formula, Head.EQUAL), (i, j), ends))
+                for ends in (pair, pair[::-1])
+            ]
+            apart, cases = Interval((1, 0), (2, 0)), ((Formula(Head.OR, *ways), only(length)),)
         if outside or where.shows(differ):
-            return Behaviour(apart, trend)
-        return (
-            Behaviour(only(0))
-            if where.shows(not_(differ))
-            else Behaviour(apart.hull(only(0)), trend, cases=((differ, apart),))
-        )
+            return Behaviour(apart, trend, cases=cases)
+        if where.shows(not_(differ)):
+            return Behaviour(only(0))
+        return Behaviour(apart.hull(only(0)), trend, cases=((differ, apart), *cases))
 
     def _arithmetic(
         self, f: Formula, where: Situation, of: list[Behaviour], unless_same: int
@@ -316,6 +342,8 @@ class Tracking:
                 )
             case Head.SUB if f.args == (N, K):
                 return Behaviour(from_(1))
+            case Head.SUB if excess := self._excess(f, where):
+                return excess
             case Head.ADD | Head.SUB:
                 return _sum(
                     of[0],
@@ -340,6 +368,33 @@ class Tracking:
                 return of[0].through(
                     lambda span: NOTHING if span.empty else _applied(f.value, span), of[0].trend, negative
                 )
+        return None
+
+    def _excess(self, f: Formula, where: Situation) -> Behaviour | None:
+        """The sum of m values less that of the m least of them and some others, or the like with the greatest.
+
+        That is the most that is gained by trading some of the m for as many others.
+        """
+        for side, part in enumerate(f.args):
+            trimmed = trimmed_sum(part)
+            if trimmed and trimmed.greatest != side and f.args[1 - side] is Formula(Head.SUM, trimmed.own):
+                lists = [
+                    self.of(items, where) for items in (trimmed[1::-1] if trimmed.greatest else trimmed[:2])
+                ]
+                high, low = (items.element or Behaviour() for items in lists)
+                gain = _sum(high, low.through(Interval.negated, flipped(low.trend)))
+                filled = all(where.shows(Formula(Head.SOME, items)) for items in trimmed[:2])
+                if filled and not (
+                    gain.undefined or gain.span.infinite or any(items.trend for items in lists)
+                ):
+                    sign = (
+                        only(0)
+                        if gain.span.negated().inside(NON_NEGATIVE)
+                        else POSITIVE
+                        if gain.span.inside(POSITIVE)
+                        else NON_NEGATIVE
+                    )
+                    return Behaviour(sign.meet(FINITE), gain.trend)
         return None
 
     def _bare(self, f: Formula, where: Situation) -> Formula:
@@ -390,7 +445,9 @@ class Tracking:
         if test.span in (only(0), only(1)):
             return self.of(f.args[1 if test.span == only(1) else 2], where)
         a, b = self.of(f.args[1], where.given(c)), self.of(f.args[2], where.given(not_(c)))
-        found = a.hull(b)
+        found, steps = a.hull(b), self.infer(c, where).premises
+        if c.op is Head.AND:  # The same condition, without the parts that always hold where they are reached.
+            c = Formula(Head.AND, *[step.formula for step in steps if step.claim.span != only(1)])
         cases = tuple(
             (side if inner is TRUE else Formula(Head.AND, side, inner), span)
             for side, arm in ((c, a), (not_(c), b))
@@ -450,13 +507,19 @@ class Tracking:
             return Behaviour(
                 term.span, term.trend if steady else unless_same, undefined or term.span.infinite
             )
-        cases = tuple(
-            (c, POSITIVE) for c, s in cases if s.inside(POSITIVE) and term.span.inside(NON_NEGATIVE)
-        )
         if f.op is Head.MEAN:
+            # One term that stays clear of an end keeps the mean clear of it.
+            (low, _), (high, _) = term.span
+            inner = Interval((low, 1), (inf, 0)), Interval((-inf, 0), (high, -1))
+            cases = tuple(
+                (c, side) for c, s in cases for side in inner if s.inside(side) and not term.span.infinite
+            )
             return Behaviour(
                 term.span, unless_same if items.trend else term.trend, undefined or not filled, cases=cases
             )
+        cases = tuple(
+            (c, POSITIVE) for c, s in cases if s.inside(POSITIVE) and term.span.inside(NON_NEGATIVE)
+        )
         span = term.span.times(size).hull(NOTHING if filled else only(0))
         return Behaviour(span, term.trend | _scaled(items.trend, term.span), undefined, cases=cases)
 

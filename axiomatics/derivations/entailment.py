@@ -26,6 +26,10 @@ from axiomatics.derivations.formula import (
 )  # fmt: skip
 
 _STEPS = 300
+#: Two points in one cluster, the lesser first, and two in different clusters. Any such pairs will do.
+SOME_TOGETHER, SOME_APART = (
+    (variable(f"{name} 1", POINTS), variable(f"{name} 2", POINTS)) for name in ("together", "apart")
+)
 
 
 def not_(c: Formula) -> Formula:
@@ -246,8 +250,8 @@ def _closes(branch: _Branch, steps: list[int]) -> bool:
 @lru_cache(1 << 12)
 def entails(conditions: tuple[Formula, ...], claim: Formula) -> bool:
     branch = _Branch()
-    u, v, w = (variable(f"given {name}", POINTS) for name in "uvw")
-    everything = (Formula(Head.LESS, u, v), together(u, v), not_(together(u, w)), *conditions, not_(claim))
+    (u, v), (x, y) = SOME_TOGETHER, SOME_APART
+    everything = (Formula(Head.LESS, u, v), together(u, v), not_(together(x, y)), *conditions, not_(claim))
     for t in parts(*everything):
         if not t.loose and _among(t):
             branch.meet(t)

@@ -6,7 +6,7 @@ from functools import reduce
 
 from axiomatics.all_n.reader import building as b
 from axiomatics.all_n.reader.machine import Machine
-from axiomatics.all_n.reader.scalars import numeric
+from axiomatics.all_n.reader.scalars import fitted, numeric
 from axiomatics.all_n.reader.values import (
     NO_VALUE,
     NUMPY_INT,
@@ -48,6 +48,8 @@ def as_list(record: Content) -> Typed:
 
 def as_grid(m: Machine, value: Value) -> Grid:
     """What `np.asarray` makes of a value. A number has no axes."""
+    if m.peek(value).type.optional and m.peek(value).type.scalar:
+        raise NotUnderstood("gives NumPy what may be None")
     content = m.content(value)
     if isinstance(content, Typed) and content.type.scalar:
         return Grid((), lambda: content.formula, content.type)
@@ -76,9 +78,11 @@ def _stacked(m: Machine, content: Content) -> Grid:
     if not m.shows(b.some(rows.formula)):
         raise NotUnderstood("makes an array from a list of rows that may be empty")
     first = row(b.at(rows.formula, ZERO))
-    if shapes != {first.shape}:
+    if len(shapes) == 1 and b.tupled(*(inner := shapes.pop())).free <= rows.formula.free:
+        shape = (b.count(rows.formula), *inner)
+    else:
+        shape = (b.count(rows.formula), *first.shape)
         m.raises_if()
-    shape = (b.count(rows.formula), *first.shape)
     return Grid(shape, lambda p, *rest: row(b.at(rows.formula, p)).cell(*rest), first.element)
 
 
@@ -95,6 +99,8 @@ def over(shape: Shape, body: Callable[..., Formula], *places: Formula) -> Formul
 
 
 def flat(grid: Grid) -> Formula:
+    if len(grid.shape) == 1:
+        return grid.formula
     return over(grid.shape, lambda *places: b.listed(grid.cell(*places)))
 
 
@@ -141,7 +147,7 @@ def anywhere(shape: Shape) -> Places:
 def reduced(grid: Grid, axis: int | None, reduction: Callable[[Typed], Typed], keep: bool = False) -> Grid:
     if axis is not None and not (type(axis) is int and -len(grid.shape) <= axis < len(grid.shape)):
         raise NotUnderstood("reduces along an axis that the array lacks, or along several")
-    if axis is None:
+    if axis is None or len(grid.shape) == 1:
         whole = reduction(sequence(flat(grid), grid.element))
         return Grid((ONE,) * len(grid.shape) * keep, lambda *_: whole.formula, whole.type)
     along = axis % len(grid.shape)
@@ -203,7 +209,7 @@ class Selection:
                 made.append((ONE, None))
         self._fancy = common_shape(m, *[axis.shape for axis in self._axes if isinstance(axis, Grid)])
         arrays = [place for place, entry in enumerate(made) if entry is None]
-        adjacent = arrays and arrays[-1] - arrays[0] < len(arrays) and not (... in given and len(arrays) > 1)
+        adjacent = arrays and arrays[-1] - arrays[0] < len(arrays)
         if self._fancy and ... in given and len(arrays) > 1:
             raise NotUnderstood("mixes ... with several arrays in one index")
         self._start, self._made = arrays[0] if adjacent else 0, [entry for entry in made if entry]
@@ -266,6 +272,8 @@ def subscript(m: Machine, array: Value, index: Value) -> Value:
     sources = m.reads[since:]
     picked = Selection(m, grid, index)
     found = Grid(picked.shape, lambda *places: grid.cell(*picked.source(*places)), grid.element)
+    if len(grid.shape) == 1 and isinstance(index, Fixed) and isinstance(index.object, Cut):
+        found = Grid.of(sequence(index.object.of(grid.formula), grid.element))
     if not (picked.view and found.shape):
         return finished(m, found)
     m.reads += sources
@@ -288,8 +296,12 @@ def assign(
     index: Value,
     value: Value,
     combine: Callable[[Typed, Typed], Typed] | None = None,
+    repeatedly: bool = False,
 ) -> None:
-    """`array[index] = value`, or with `combine` such a statement as `array[index] += value`."""
+    """`array[index] = value`, or with `combine` such a statement as `array[index] += value`.
+
+    Of the values for one place the last counts, or if `repeatedly` their sum.
+    """
     grid, new = as_grid(m, array), as_grid(m, value)
     picked = Selection(m, grid, index)
     if len(new.shape) > len(picked.shape):
@@ -303,8 +315,13 @@ def assign(
         def written(*inner: Formula) -> Formula:
             x = Typed(stretched(new, picked.shape, inner), new.element)
             hit = b.both(*[b.compare(Head.EQUAL, p, q) for p, q in zip(picked.source(*inner), places)])
-            return b.choose(hit, b.listed(storable(combine(old, x) if combine else x, grid)), EMPTY)
+            return b.choose(
+                hit, b.listed(storable(combine(old, x) if combine and not repeatedly else x, grid)), EMPTY
+            )
 
+        if repeatedly and combine:
+            more = fitted(Typed(b.total(over(picked.shape, written)), grid.element))
+            return combine(old, more).formula
         return b.last(old.formula, over(picked.shape, written))
 
     sample = Typed(ONE if new.element.family is not Family.BOOL else TRUE, new.element)

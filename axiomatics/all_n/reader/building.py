@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import count as counter
 
 from axiomatics.derivations.formula import (
@@ -44,6 +44,7 @@ Body = Callable[[Formula], Formula]
 Watcher = Callable[[Formula], AbstractContextManager[object]]
 
 _serials = counter()
+_LEAST = {N: 1, K: 2, DIMENSION: 1}
 _WRITTEN_OUT = (Head.FOR, Head.LIST, Head.JOIN, Head.IF)
 TWO, HALF = number(2), number(Fraction(1, 2))
 #: One label a point, for each partition, and the reverse.
@@ -142,8 +143,10 @@ def div(a: Formula, b: Formula) -> Formula:
 def power(a: Formula, b: Formula) -> Formula:
     if a.op is b.op is Head.NUMBER and b.value.denominator == 1 and abs(b.value) <= 64 and a is not ZERO:
         return number(a.value**b.value)
-    if b is HALF and a.op is Head.POWER and a.args[0].op is Head.DISTANCE and a.args[1] is TWO:
-        return a.args[0]
+    if a is ZERO and b.op is Head.NUMBER and b.value > 0:
+        return ZERO
+    if b is HALF and a.op is Head.POWER and a.args[1] is TWO:
+        return a.args[0] if a.args[0].op is Head.DISTANCE else Formula(Head.ABS, a.args[0])
     return a if b is ONE else Formula(Head.POWER, a, b)
 
 
@@ -246,6 +249,16 @@ def compare(op: Head, a: Formula, b: Formula) -> Formula:
         op is Head.AT_MOST and a.op is Head.NUMBER and a.value <= 0 and natural(b)
     ):
         return TRUE
+    if a.op is Head.NUMBER and a.value < _LEAST.get(b, -math.inf):
+        return truth(op is not Head.EQUAL)
+    if b.op is Head.NUMBER and b.value < _LEAST.get(a, -math.inf) + (op is Head.LESS) and natural(b):
+        return FALSE
+    gap = a if b is ZERO and op is Head.EQUAL else b if a is ZERO and op is Head.LESS else NONE
+    if gap.op is Head.ABS or (gap.op is Head.SUB and op is Head.EQUAL):
+        ends = gap.args[0] if gap.op is Head.ABS else gap
+        if ends.op is Head.SUB and all(map(natural, ends.args)):
+            equal = compare(Head.EQUAL, *ends.args)
+            return equal if op is Head.EQUAL else negate(equal)
     if b.op is Head.NUMBER and b.value < (op is Head.LESS) and b.value <= 0 and natural(a):
         return FALSE
     if a.op is b.op is Head.RANK and a.args[0] is b.args[0]:
@@ -257,6 +270,8 @@ def compare(op: Head, a: Formula, b: Formula) -> Formula:
             and _is_keyed(keys)
         ):
             return compare(op, x[0], y[0])
+    if op is Head.EQUAL and a.op is b.op is Head.PICK and a.args[0] is b.args[0]:
+        return compare(op, a.args[1], b.args[1])
     if op is Head.EQUAL and (c := cluster_of(a)) and (e := cluster_of(b)):
         return compare(op, c, e)
     if op is Head.LESS and a is ZERO and b.op is Head.DISTANCE:
@@ -277,6 +292,11 @@ def choose(c: Formula, a: Formula, b: Formula) -> Formula:
         return choose(c, a.args[1], b)
     if b.op is Head.IF and b.args[0] is c:
         return choose(c, a, b.args[2])
+    if a.op is b.op is Head.IF and a.args[0] is b.args[0] and a.args[2] is b.args[2]:
+        return choose(a.args[0], choose(c, a.args[1], b.args[1]), a.args[2])
+    if c.op is Head.AND and b.op is Head.IF and b.args[0].op is Head.AND and b.args[0].args[0] is c.args[0]:
+        later = choose(both(*b.args[0].args[1:]), *b.args[1:])
+        return choose(c.args[0], choose(both(*c.args[1:]), a, later), b.args[2])
     if a in (TRUE, FALSE):
         return either(c, b) if a is TRUE else both(negate(c), b)
     if b in (TRUE, FALSE):
@@ -375,6 +395,10 @@ def loop(x: Formula, body: Formula) -> Formula:
         by_key = replaced(body, {Formula(Head.AT, size.args[0], x): (key := fresh(size.args[0]))})
         if x not in by_key.free:
             return loop(key, by_key)
+    if over.op is Head.RANGE and body.op is Head.LIST and len(body.args) == 1 and body.args[0].op is Head.AT:
+        items, p = body.args[0].args
+        if p is x and x not in items.free and count(items) is over.args[0]:
+            return items
     if over.op is Head.RANGE and body.op is Head.IF and body.args[2] is EMPTY:
         conditions = [_facing(c, x) for c in conjuncts(body.args[0])]
         for c in conditions:
@@ -576,7 +600,7 @@ def as_set(items: Formula) -> Formula:
 
 
 def _summands(x: Formula) -> Formula:
-    if x.op is Head.IF:
+    if x.op is Head.IF and ZERO in x.args[1:]:
         return choose(x.args[0], _summands(x.args[1]), _summands(x.args[2]))
     if x.op is Head.COUNT and x.args[0].op in _WRITTEN_OUT:
         return mapped(x.args[0], lambda _: ONE)
@@ -601,7 +625,9 @@ def total(items: Formula) -> Formula:
 
 
 def mean(items: Formula) -> Formula:
-    return NAN if items is EMPTY else Formula(Head.MEAN, items)
+    if items.op is Head.LIST and len(items.args) <= 1:
+        return items.args[0] if items.args else NAN
+    return Formula(Head.MEAN, items)
 
 
 def extreme(op: Head, items: Formula, mode: str = "first") -> Formula:
@@ -625,7 +651,7 @@ _MAKERS: dict[Head, Callable[..., Formula]] = {
     Head.ADD: add, Head.SUB: sub, Head.MUL: mul, Head.DIV: div, Head.POWER: power, Head.DISTANCE: distance,
     Head.NOT: negate, Head.AND: both, Head.OR: either, Head.IF: choose, Head.SOME: some,
     Head.JOIN: join, Head.RANGE: upto, Head.AT: at, Head.SLICE: sliced, Head.COUNT: count, Head.SUM: total,
-    Head.DISTINCT: distinct,
+    Head.DISTINCT: distinct, Head.MEAN: mean,
 }  # fmt: skip
 
 
@@ -659,7 +685,25 @@ def _rebuilt(f: Formula, values: tuple[Formula, ...]) -> Formula:
             return each(_rebuilt(f.args[0], values), lambda x: _rebuilt(f.args[1].args[0], (x, *values)))
         case Head.IF if (c := _rebuilt(f.args[0], values)) in (TRUE, FALSE):
             return _rebuilt(f.args[1 if c is TRUE else 2], values)
-    args = [_rebuilt(part, values) for part in f.args]
+    return remade(f, [_rebuilt(part, values) for part in f.args])
+
+
+def rewritten(formula: Formula, rule: Body) -> Formula:
+    """The formula with the rule applied to each part, from the inside out."""
+
+    @cache
+    def visit(f: Formula) -> Formula:
+        if f.op is Head.FOR:
+            return each(visit(f.args[0]), lambda x: visit(instance(f.args[1], x)))
+        if f.op is Head.BIND:
+            return bind(x := fresh(), visit(opened(f, x)))
+        return f if f.op is Head.VARIABLE else rule(remade(f, list(map(visit, f.args))))
+
+    return visit(formula)
+
+
+def remade(f: Formula, args: list[Formula]) -> Formula:
+    """The same operation on other parts."""
     match f.op:
         case Head.LESS | Head.AT_MOST | Head.EQUAL:
             return compare(f.op, *args)
@@ -672,6 +716,4 @@ def _rebuilt(f: Formula, values: tuple[Formula, ...]) -> Formula:
     return _MAKERS[f.op](*args) if f.op in _MAKERS else Formula(f.op, *args, value=f.value)
 
 
-#: An element of `np.empty`. It is a free variable, so a formula that still holds it is refused.
-UNSET = variable("unset")
 MINUS_INFINITY = sub(ZERO, INFINITY)

@@ -123,6 +123,9 @@ class ExpressionReader(Machine):
                 return library.attribute(self, self.value(node.value), node.attr)
             case ast.Call():
                 return self._call(node)
+            case ast.NamedExpr():
+                self.store(node.target, found := self.value(node.value))
+                return found
             case ast.Lambda():
                 return self.closure(node)
         raise NotUnderstood(f"uses {_CONSTRUCTS.get(type(node), 'an expression that is not followed')}")
@@ -177,11 +180,11 @@ class ExpressionReader(Machine):
     def _row(self, node: ast.Subscript) -> Value:
         """`table[i]` in `table[i][j]`. The row is used at once, so the table still has it to itself."""
         table, index = self.value(node.value), self.value(node.slice)
-        owned = isinstance(table, Mutable) and table.owns and not isinstance(index, Fixed)
-        row = containers.subscript(self, table, index)
-        if owned and isinstance(table, Mutable):
-            table.owns = True
-        return row
+        if not (isinstance(table, Mutable) and table.owns and isinstance(index, Typed)):
+            return containers.subscript(self, table, index)
+        since = len(self.reads)
+        row = containers.subscript(self, self.new(self.peek(table)), index)
+        return self.reading(self.peek(row), since) if isinstance(row, Mutable) else row
 
     def _cut(self, node: ast.Slice) -> Cut:
         ends = [NO_VALUE if end is None else self.value(end) for end in (node.lower, node.upper)]
@@ -319,7 +322,6 @@ def _bound_by(clause: ast.comprehension) -> list[str]:
 
 
 _CONSTRUCTS: dict[type, str] = {
-    ast.NamedExpr: ":=",
     ast.JoinedStr: "a formatted text",
     ast.Dict: "a dictionary that is written out",
     ast.Starred: "* in a place where it is not followed",

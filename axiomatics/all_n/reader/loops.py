@@ -38,6 +38,8 @@ class RoundEnd(NamedTuple):
     breaks: Formula
     #: A list of the value that it returns, if it does.
     returns: Typed
+    #: The memory at each return.
+    at_returns: list[Memory]
     #: For `while`, the condition on which the round was entered.
     test: Formula = TRUE
 
@@ -102,6 +104,8 @@ class Loop:
         self.carried: dict[Slot, _Carried] = {}
         self.spoilt: Memory = {}
         self.returned = NOTHING
+        #: The slots that a round changes on its way to a return.
+        self.touched: set[Slot] = set()
         self._settled = False
 
     def read(self) -> Typed:
@@ -150,7 +154,10 @@ class Loop:
         for slot, carried in self.carried.items():
             self._put(slot, carried.stored_in(carried.state))
         entry, m.memory = m.memory, dict(m.memory)
+        escapes = len(m.escapes)
         end, after = self.round(x), {}
+        for memory in end.at_returns:
+            self.touched |= {s for s in memory if s.serial < self.serial and memory[s] is not entry.get(s)}
         self.returned = union(self.returned, end.returns.element)
         if end.breaks is not FALSE:
             m.memory[self.stop] = Typed(end.breaks, BOOL)
@@ -162,6 +169,8 @@ class Loop:
                 except NotUnderstood as reason:
                     self.spoilt[slot], self._settled = Spoilt(str(reason)), False
                     self.carried.pop(slot, None)
+        # What got out late in this round may be changed early in the next.
+        self._settled &= not any(escaped in self.carried for escaped in m.escapes[escapes:])
         return end, after
 
     def _widen(self, slot: Slot, new: Content) -> None:

@@ -92,6 +92,8 @@ class Machine:
         self.faults: list[Formula] = []
         self.reads: list[Slot] = []
         self.inputs: list[Value] = []
+        #: Each object that has been frozen or has let a row get out, when that happened.
+        self.escapes: list[Mutable] = []
         #: Whether any partition that is given is not trivial, which `entails` assumes.
         self.non_trivial = True
 
@@ -170,8 +172,9 @@ class Machine:
 
     def content(self, value: Value) -> Content:
         """What a value is now, for a use that raises if it is None."""
-        if isinstance(value, Mutable):
+        if isinstance(value, Mutable) and value.owns:
             value.owns = False
+            self.escapes.append(value)
         found = self.peek(value)
         if found.type.optional:
             self.raises_if(b.compare(Head.EQUAL, found.formula, NONE))
@@ -185,8 +188,9 @@ class Machine:
             raise NotUnderstood("stores an iterator")
         if isinstance(value, Mutable):
             for slot in (value, *value.sources):
-                if isinstance(slot, Mutable):
-                    slot.frozen, slot.owns = slot.frozen or SHARED, False
+                if isinstance(slot, Mutable) and not slot.frozen:
+                    slot.frozen, slot.owns = SHARED, False
+                    self.escapes.append(slot)
         return found
 
     def new(self, content: Content, frozen: str = "") -> Value:

@@ -43,6 +43,8 @@ def arithmetic(op: Operator, x: Typed, y: Typed) -> Typed:
             return Typed((b.either if op is ast.BitOr else b.both)(x.formula, y.formula), kind)
         if kind.numpy:
             raise NotUnderstood("computes with two truth values, which NumPy and Python do differently")
+    if op in (ast.Pow, ast.FloorDiv, ast.Mod) and NUMPY_BOOL in (x.type, y.type):
+        raise NotUnderstood("computes with a truth value in a way that NumPy may do in 8 bits")
     x, y = numeric(x), numeric(y)
     p, q, kind = x.formula, y.formula, result_type(x.type, y.type)
     if op is ast.Div:

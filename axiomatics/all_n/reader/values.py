@@ -131,7 +131,9 @@ class Grid:
             return content
         f, ndim = content.formula, content.type.ndim
         if ndim <= 1:
-            return cls((count(f),), lambda p: at(f, p), content.element)
+            row = cls((count(f),), lambda p: at(f, p), content.element)
+            row.formula = f
+            return row
         shape = tuple(get(f, 1 + axis) for axis in range(ndim))
         return cls(shape, lambda *places: reduce(at, places, get(f, 0)), content.element)
 

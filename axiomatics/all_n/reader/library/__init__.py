@@ -58,7 +58,7 @@ _LIKE_FUNCTIONS = {
         "copy",
         "ravel",
     ),
-    *("dot", "nonzero", "cumsum", "clip", "round", "trace", "diagonal", "transpose"),
+    *("dot", "nonzero", "cumsum", "clip", "round", "trace", "transpose"),
 }
 _LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "numba", *sys.stdlib_module_names}
 
@@ -92,10 +92,12 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
         thing = owner.object
         if type(thing) is ModuleType and hasattr(thing, name) and _steady(thing, name):
             return m.lift(getattr(thing, name))
-        if isinstance(thing, np.ufunc) and name == "outer":
-            return Fixed(_BoundRule(name, numerical.outer, owner))
-        if thing is np.add and name == "at":
-            return Fixed(_BoundRule(name, counting.add_at, owner))
+        if thing is sys.float_info and name in ("epsilon", "min", "max"):
+            return m.lift(getattr(thing, name))
+        if isinstance(thing, np.ufunc) and name in ("outer", "at"):
+            return Fixed(_BoundRule(name, numerical.outer if name == "outer" else counting.add_at, owner))
+        if isinstance(thing, np.finfo) and name in ("eps", "tiny", "max"):
+            return m.lift(float(getattr(thing, name)))
         if thing is itertools.chain and name == "from_iterable":
             return Fixed(_BoundRule(name, lambda m, _, lists: plain.chained(m, lists), owner))
         raise NotUnderstood(f"uses {name} of {name_of(thing)}, which is not followed")
@@ -119,7 +121,7 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
 
 def _steady(module: ModuleType, name: str) -> bool:
     """Whether the attribute is one that does not change between runs, as those of `sys` may."""
-    return module.__name__ not in ("sys", "os", "time") or name == "maxsize"
+    return module.__name__ not in ("sys", "os", "time") or name in ("maxsize", "float_info")
 
 
 def as_input(m: Machine, value: Value, form: Form) -> Value:

@@ -1,5 +1,9 @@
 """The ways in which code counts labels: `Counter`, `np.add.at`, and SciPy's binomial coefficient."""
 
+import ast
+import numpy as np
+from axiomatics.all_n.reader import arrays, scalars
+from axiomatics.all_n.reader.values import NO_VALUE
 from collections.abc import Callable
 from functools import partial
 
@@ -54,13 +58,12 @@ RULES["counter:values"] = partial(_view, lambda _, times: times, lambda _: INT)
 RULES["counter:items"] = partial(_view, b.tupled, lambda key: PyType(Family.RECORD, (key, INT)))
 
 
-def add_at(m: Machine, _: Value, table: Value, indices: Value, amount: Value, /) -> Value:
-    """`np.add.at(table, (rows, columns), amount)`."""
-    shapes = [as_grid(m, index).shape for index in indices.items] if isinstance(indices, Pack) else []
-    is_table = containers.family(m, table) is Family.ARRAY and len(as_grid(m, table).shape) == 2
-    if not is_table or len(shapes) != 2 or shapes[0] != shapes[1] or len(shapes[0]) != 1:
-        raise NotUnderstood("calls np.add.at on anything but a table and two lists of places")
-    return m.call(Fixed(stand_ins.add_each), [table, indices, containers.scalar(m, amount)])
+def add_at(m: Machine, function: Value, target: Value, index: Value, values: Value, /) -> Value:
+    """`np.add.at`, which unlike += counts an index as often as it is given."""
+    if constant(function) is not np.add or containers.family(m, target) is not Family.ARRAY:
+        raise NotUnderstood("uses `at` of a function other than np.add")
+    arrays.assign(m, target, index, values, partial(scalars.arithmetic, ast.Add), repeatedly=True)
+    return NO_VALUE
 
 
 @rule("scipy.special.comb")

@@ -34,6 +34,7 @@ from axiomatics.all_n.reader.values import (
     Typed,
     Value,
     constant,
+    in_array,
     nested_lists,
     sequence,
 )  # fmt: skip
@@ -69,7 +70,7 @@ def _view(m: Machine, value: Value, make: Callable[[Grid], Grid]) -> Value:
 
 def _converted(grid: Grid, dtype: Value) -> Grid:
     if dtype == NO_VALUE:
-        return Grid(grid.shape, grid.cell, grid.element)
+        return grid
     kind = next(
         (
             kind
@@ -85,6 +86,9 @@ def _converted(grid: Grid, dtype: Value) -> Grid:
     if kind == INT and grid.element.family not in (Family.INT, Family.BOOL) and grid.formula is not EMPTY:
         raise NotUnderstood("converts floats to whole numbers")
 
+    if in_array(kind) == grid.element:
+        return grid
+
     def cell(*places: Formula) -> Formula:
         x = Typed(grid.cell(*places), grid.element)
         return scalars.nonzero(x) if kind == BOOL else scalars.numeric(x).formula
@@ -96,7 +100,10 @@ def _converted(grid: Grid, dtype: Value) -> Grid:
 def _copy(m: Machine, source: Value, /, dtype: Value = NO_VALUE, *, copy: Value | None = None) -> Value:
     if copy is not None and constant(copy) is not True:
         return _asarray(m, source, dtype)
-    return m.new(_converted(_array(m, source), dtype))
+    grid = _array(m, source)
+    if dtype == NO_VALUE and grid.element != FLOAT and containers.family(m, source) is not Family.ARRAY:
+        m.raises_if(b.negate(b.some(flat(grid))))  # An empty list becomes floats, which cannot index.
+    return m.new(_converted(grid, dtype))
 
 
 @rule("numpy.copy")
@@ -106,10 +113,9 @@ def _plain_copy(m: Machine, source: Value, /) -> Value:
 
 @rule("numpy.asarray", "numpy.asanyarray")
 def _asarray(m: Machine, source: Value, /, dtype: Value = NO_VALUE) -> Value:
-    grid = _array(m, source)
-    new = _converted(grid, dtype)
     if containers.family(m, source) is not Family.ARRAY:
-        return m.new(new)
+        return _copy(m, source, dtype)
+    new = _converted(grid := _array(m, source), dtype)
     if grid.element.family is Family.NUMBER and dtype != NO_VALUE:
         m.shared(source)  # It is a copy or not, according to the numbers in it.
         return m.new(new, "may be another array")
@@ -127,15 +133,17 @@ def _full(m: Machine, shape: Value, fill_value: Value, dtype: Value = NO_VALUE) 
     if not sizes:
         raise NotUnderstood("makes an array with no axes")
     m.raises_if(b.either(*[b.compare(Head.LESS, size, ZERO) for size in sizes]))
-    x = containers.scalar(m, fill_value)
-    return m.new(_converted(Grid(sizes, lambda *_: x.formula, x.type), dtype))
+    if (filling := as_grid(m, fill_value)).shape:
+        raise NotUnderstood("fills an array with another")
+    return m.new(_converted(Grid(sizes, lambda *_: filling.cell(), filling.element), dtype))
 
 
 @rule("numpy.empty")
 def _empty(m: Machine, shape: Value, dtype: Value = NO_VALUE) -> Value:
     """Its elements are left over from other uses. They are a variable that no proof may mention."""
+    unset = b.fresh()
     grid = _array(m, _full(m, shape, NOUGHT, Fixed(float) if dtype == NO_VALUE else dtype))
-    return m.new(Grid(grid.shape, lambda *_: b.UNSET, grid.element))
+    return m.new(Grid(grid.shape, lambda *places: reduce(b.at, places, unset), grid.element))
 
 
 @rule("numpy.arange")
@@ -168,9 +176,16 @@ def _concatenate(m: Machine, parts: Value, /) -> Value:
     return m.new(Grid.of(sequence(b.each(rows.formula, lambda row: row), rows.element.parts[0])))
 
 
-@rule("numpy.stack", "numpy.vstack")
-def _stack(m: Machine, rows: Value, /) -> Value:
-    return m.new(_converted(_array(m, rows, 2), NO_VALUE))
+@rule("numpy.stack")
+def _stack(m: Machine, rows: Value, /, axis: Value = NOUGHT) -> Value:
+    if constant(axis) not in (0, 1, -1):
+        raise NotUnderstood("stacks along a third axis")
+    stacked = m.new(_array(m, rows, 2))
+    return _copy(m, _transpose(m, stacked)) if constant(axis) else stacked
+
+
+RULES["numpy.vstack"] = lambda m, rows, /: _stack(m, rows)
+RULES["numpy.column_stack"] = lambda m, rows, /: _stack(m, rows, Typed(ONE, INT))
 
 
 @rule("array:tolist")
@@ -238,7 +253,7 @@ def _ix(m: Machine, *lists: Value) -> Value:
 def _fill_diagonal(m: Machine, target: Value, /, val: Value) -> Value:
     if containers.family(m, target) is not Family.ARRAY:
         raise NotUnderstood("fills the diagonal of something other than an array")
-    grid, x = _array(m, target, 2), containers.scalar(m, val)
+    grid, x = _array(m, target, 2), containers.scalar(m, finished(m, as_grid(m, val)))
     if grid.element.family is Family.BOOL:
         x = Typed(scalars.nonzero(x), BOOL)
     new = arrays.storable(x, grid)
@@ -323,7 +338,7 @@ _OF_ONE: dict[str, Callable[..., Typed]] = {
     **{name: partial(_shared, name) for name in plain.SHARED_FUNCTIONS},
     "absolute": plain.magnitude,
     "logical_not": partial(_logical, b.negate),
-    "square": lambda x: scalars.arithmetic(ast.Mult, x, x),
+    "square": lambda x: scalars.arithmetic(ast.Pow, x, Typed(b.TWO, INT)),
 }
 RULES.update({f"numpy.{name}": _mapping(operation, 2) for name, operation in _OF_TWO.items()})
 RULES.update({f"numpy.{name}": _mapping(operation, 1) for name, operation in _OF_ONE.items()})
@@ -333,6 +348,22 @@ RULES.update({f"numpy.{name}": _mapping(operation, 1) for name, operation in _OF
 def _power(m: Machine, base: Value, exponent: Value, /) -> Value:
     containers.note_faults(m, ast.Pow, base, exponent)
     return _mapping(_OF_TWO["power"], 2)(m, base, exponent)
+
+
+@rule("numpy.finfo")
+def _finfo(m: Machine, dtype: Value, /) -> Value:
+    if constant(dtype) not in (float, np.float64):
+        raise NotUnderstood("asks about floats of another width")
+    return Fixed(np.finfo(float))
+
+
+@rule("numpy.floor")
+def _floor(m: Machine, source: Value, /) -> Value:
+    if as_grid(m, source).element != FLOAT:
+        raise NotUnderstood(
+            "takes the floor of what may be whole numbers, which versions of NumPy do differently"
+        )
+    return _mapping(lambda x: Typed(b.apply("floor", x.formula), FLOAT), 1)(m, source)
 
 
 @rule("numpy.round")
@@ -366,6 +397,13 @@ def _where(m: Machine, condition: Value, /, *arms: Value) -> Value:
     return m.new(_array(m, _mapping(choice, 3)(m, condition, *arms)))
 
 
+@rule("float:item", "whole number:item", "number:item")
+def _item(m: Machine, source: Value, /) -> Value:
+    m.raises_if()  # Python's own numbers have no such method.
+    x = containers.scalar(m, source)
+    return Typed(x.formula, replace(x.type, numpy=False))
+
+
 def outer(m: Machine, function: Value, left: Value, right: Value, /) -> Value:
     """`ufunc.outer`."""
     column = m.new(_array(m, left, 1))
@@ -375,9 +413,30 @@ def outer(m: Machine, function: Value, left: Value, right: Value, /) -> Value:
 # Reductions
 
 
-def _reduction(reduction: Callable[[Typed], Typed], needs_some: bool = False) -> Callable[..., Value]:
-    def reducing(m: Machine, source: Value, /, axis: Value = NO_VALUE, *, keepdims: Value = NO) -> Value:
+def _reduction(
+    reduction: Callable[[Typed], Typed], needs_some: bool = False, pairwise: bool = False
+) -> Callable[..., Value]:
+    def reducing(
+        m: Machine,
+        source: Value,
+        /,
+        axis: Value = NO_VALUE,
+        *,
+        keepdims: Value = NO,
+        initial: Value | None = None,
+    ) -> Value:
         grid, along = as_grid(m, source), constant(axis)
+        if initial is not None:
+            if not pairwise:
+                raise NotUnderstood("gives `initial` to a function for which it is not followed")
+            start = arrays.storable(containers.scalar(m, initial), grid)
+            found = reduced(
+                grid,
+                along,
+                lambda line: reduction(sequence(b.join(b.listed(start), line.formula), line.element)),
+                bool(constant(keepdims)),
+            )
+            return finished(m, found)
         found = reduced(grid, along, reduction, bool(constant(keepdims)))
         for size in (grid.shape if along is None else [grid.shape[along]]) if needs_some else ():
             m.raises_if(b.negate(b.some(b.upto(size))))
@@ -440,7 +499,12 @@ _OF_SOME: dict[str, Callable[[Typed], Typed]] = {
     "median": partial(_quantile, Fraction(1, 2)),
 }
 RULES.update({f"numpy.{name}": _reduction(reduction) for name, reduction in _REDUCTIONS.items()})
-RULES.update({f"numpy.{name}": _reduction(reduction, True) for name, reduction in _OF_SOME.items()})
+RULES.update(
+    {
+        f"numpy.{name}": _reduction(reduction, True, name in ("min", "max", "amin", "amax"))
+        for name, reduction in _OF_SOME.items()
+    }
+)
 
 
 def _quantiles(scale: int, m: Machine, source: Value, /, q: Value, axis: Value = NO_VALUE) -> Value:
@@ -461,7 +525,14 @@ def _ordering(
     if grid.element.family is Family.BOOL or constant(kind) not in (None, "stable", "mergesort", "quicksort"):
         raise NotUnderstood("sorts in a way that is not followed")
     mode = "numpy" if op is Head.SORT or constant(kind) in ("stable", "mergesort") else "unstable"
-    lines = reduced(grid, along, lambda line: Typed(Formula(op, line.formula, value=mode), FLOAT), keep=True)
+    lines = reduced(
+        grid,
+        along,
+        lambda line: Typed(
+            b.sort(line.formula, mode) if op is Head.SORT else Formula(op, line.formula, value=mode), FLOAT
+        ),
+        keep=True,
+    )
     element = grid.element if op is Head.SORT else NUMPY_INT
     if len(grid.shape) == 1:
         return m.new(Grid.of(sequence(lines.cell(ZERO), element)))
@@ -495,13 +566,59 @@ def _dot(m: Machine, left: Value, right: Value, /) -> Value:
     return finished(m, reduced(terms, 0, plain.added))
 
 
+@rule("numpy.einsum")
+def _einsum(m: Machine, subscripts: Value, /, *operands: Value) -> Value:
+    given, arrow, kept = str(constant(subscripts)).replace(" ", "").partition("->")
+    terms, grids = given.split(","), [_array(m, operand) for operand in operands]
+    sizes = {pair for term, grid in zip(terms, grids) for pair in zip(term, grid.shape)}
+    letters = [*kept, *sorted(dict(sizes).keys() - set(kept))]
+    fits = [len(term) for term in terms] == [len(grid.shape) for grid in grids] and len(letters) == len(sizes)
+    floats = any(grid.element == FLOAT for grid in grids)
+    if not (arrow and fits and floats and len(grids) > 1 and set(letters) == set(given) - {",", "."}):
+        raise NotUnderstood("calls einsum in a way that is not followed")
+
+    def product(*places: Formula) -> Formula:
+        cells = (
+            Typed(grid.cell(*[places[letters.index(x)] for x in term]), grid.element)
+            for term, grid in zip(terms, grids)
+        )
+        return reduce(b.mul, (scalars.numeric(cell).formula for cell in cells))
+
+    shape = tuple(dict(sizes)[letter] for letter in letters)
+
+    def cell(*places: Formula) -> Formula:
+        return b.total(arrays.over(shape, lambda *more: b.listed(product(*more)), *places))
+
+    return finished(m, Grid(shape[: len(kept)], cell, FLOAT))
+
+
+@rule("numpy.searchsorted")
+def _searchsorted(m: Machine, a: Value, v: Value, side: Value = Fixed("left")) -> Value:  # noqa: B008
+    ranked = _array(m, a, 1).formula
+    if ranked.op is not Head.SORT or ranked.value != "numpy" or constant(side) not in ("left", "right"):
+        raise NotUnderstood("searches an array that it has not just sorted")
+
+    def place(x: Typed) -> Typed:
+        op = Head.LESS if constant(side) == "left" else Head.AT_MOST
+        is_nan = plain.SHARED_FUNCTIONS["isnan"][0]
+
+        def before(y: Formula) -> Formula:
+            """NumPy sorts NaN last."""
+            last = b.both(is_nan(x.formula), b.negate(is_nan(y)) if op is Head.LESS else b.TRUE)
+            return b.either(b.compare(op, y, scalars.numeric(x).formula), last)
+
+        return Typed(b.count(b.keep(ranked.args[0], before)), NUMPY_INT)
+
+    return finished(m, elementwise(m, place, v))
+
+
 # Condensed distances
 
 
 @rule("scipy.spatial.distance.pdist")
 def _pdist(m: Machine, X: Value, metric: Value = Fixed("euclidean")) -> Value:  # noqa: B008
     square = m.call(Fixed(stand_ins.cdist), [X, X, metric])
-    condensed = _converted(_array(m, m.call(Fixed(stand_ins.upper_triangle), [square])), NO_VALUE)
+    condensed = _array(m, m.call(Fixed(stand_ins.upper_triangle), [square]))
     condensed.square = _array(m, square)
     return m.new(condensed)
 

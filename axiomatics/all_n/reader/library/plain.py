@@ -251,7 +251,10 @@ def _sum(m: Machine, source: Value, /, start: Value = NOUGHT) -> Value:
     if containers.family(m, start) is Family.LIST and found.element.family is Family.LIST:
         return m.new(containers.extended(m.content(start), items(m, chained(m, m.new(found)))))
     if found.element.family is Family.ARRAY and start == NOUGHT:
-        return m.call(Fixed(np.sum), [m.new(found)], {"axis": NOUGHT})
+        faults, whole_sum = len(m.faults), m.call(Fixed(np.sum), [m.new(found)], {"axis": NOUGHT})
+        if len(m.faults) > faults:
+            raise NotUnderstood("adds up arrays whose shapes may differ")
+        return whole_sum
     terms, first = added(found), scalar(m, start)
     if first.type.family is Family.BOOL:
         raise NotUnderstood("starts a sum from a truth value")
@@ -268,7 +271,9 @@ def _ordered(kind: PyType) -> PyType:
 def _extreme(
     op: Head, m: Machine, *args: Value, key: Value = NO_VALUE, default: Value | None = None
 ) -> Value:
-    found = _present(m, items(m, args[0] if len(args) == 1 else Pack(args)))
+    source = args[0] if len(args) == 1 else Pack(args)
+    given = items(m, source, in_any_order=key == NO_VALUE)
+    found = _present(m, given) if key == NO_VALUE else given
     if key == NO_VALUE:
         best = (
             b.extreme(op, found.formula)
@@ -284,10 +289,10 @@ def _extreme(
         )
     if default is None or len(args) != 1:
         m.raises_if(b.negate(b.some(found.formula)) if default is None else b.TRUE)
-        return m.part(best, found.element)
+        return m.part(best, given.element)
     otherwise = m.shared(default)
     return m.part(
-        b.choose(b.some(found.formula), best, otherwise.formula), union(found.element, otherwise.type)
+        b.choose(b.some(found.formula), best, otherwise.formula), union(given.element, otherwise.type)
     )
 
 
@@ -296,7 +301,7 @@ RULES["builtins.min"], RULES["builtins.max"] = partial(_extreme, Head.MIN), part
 
 @rule("builtins.sorted")
 def _sorted(m: Machine, source: Value, /, *, key: Value = NO_VALUE, reverse: Value = NO) -> Value:
-    found = _present(m, items(m, source, in_any_order=key == NO_VALUE))
+    found = items(m, source, in_any_order=key == NO_VALUE)
     if constant(reverse):  # Python reverses before and after, which keeps the order of ties.
         found = sequence(Formula(Head.REVERSE, found.formula), found.element)
     if key == NO_VALUE:
@@ -441,8 +446,8 @@ def magnitude(x: Typed) -> Typed:
 
 
 def rounded(digits: Any, x: Typed) -> Typed:
-    if type(digits) is not int or not 0 <= digits <= 20:
-        raise NotUnderstood("rounds to tens or more")
+    if type(digits) is not int or not 0 <= digits <= 20 or x.type.family is Family.BOOL:
+        raise NotUnderstood("rounds in a way that is not followed")
     x, unit = scalars.numeric(x), b.number(10**digits)
     return (
         x

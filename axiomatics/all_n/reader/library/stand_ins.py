@@ -86,6 +86,44 @@ def trace(a: Any, /) -> Any:
     return np.sum(np.asarray(a)[np.arange(min(rows, columns)), np.arange(min(rows, columns))])
 
 
+@stands_for("numpy.diag_indices")
+def diag_indices(n: Any) -> Any:
+    positions = np.arange(n)
+    return positions, positions
+
+
+@stands_for("numpy.diag_indices_from")
+def diag_indices_from(arr: Any) -> Any:
+    rows, columns = arr.shape
+    assert rows == columns
+    return diag_indices(rows)
+
+
+@stands_for("numpy.atleast_2d")
+def atleast_2d(a: Any, /) -> Any:
+    return np.asarray(a) if np.asarray(a).ndim > 1 else np.asarray(a)[None, :]
+
+
+@stands_for("numpy.take_along_axis")
+def take_along_axis(arr: Any, indices: Any, axis: Any) -> Any:
+    rows, _ = arr.shape
+    return (
+        arr[np.arange(rows)[:, None], indices]
+        if axis in (1, -1) and indices.ndim == 2
+        else not_followed(axis)
+    )
+
+
+@stands_for("numpy.allclose")
+def allclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8) -> Any:
+    return bool(np.all(isclose(a, b, rtol, atol)))
+
+
+@stands_for("numpy.ceil")
+def round_up(x: Any, /) -> Any:
+    return -np.floor(-x)
+
+
 @stands_for("numpy.flatnonzero")
 def flatnonzero(a: Any, /) -> Any:
     return np.nonzero(np.ravel(a))[0]
@@ -140,7 +178,7 @@ def clip(a: Any, a_min: Any, a_max: Any) -> Any:
 
 @stands_for("numpy.sign")
 def sign(x: Any, /) -> Any:
-    return np.where(x > 0, 1, np.where(x < 0, -1, x))
+    return np.where(x > 0, 1, np.where(x < 0, -1, np.where(np.isnan(x), np.nan, 0)))
 
 
 @stands_for("numpy.nan_to_num")
@@ -203,7 +241,9 @@ def pearsonr(x: Any, y: Any) -> Any:
 
 
 @stands_for("numpy.linalg.norm")
-def norm(x: Any, *, axis: Any = None, keepdims: Any = False) -> Any:
+def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: Any = False) -> Any:
+    if ord is not None and (ord != 2 or (axis is None and np.asarray(x).ndim > 1)):
+        return not_followed(ord)
     return np.sqrt(np.sum(np.asarray(x, float) ** 2, axis, keepdims=keepdims))
 
 
@@ -220,6 +260,8 @@ def cdist(XA: Any, XB: Any, metric: Any = "euclidean") -> Any:
     (_, width), (_, other) = XA.shape, XB.shape
     assert width == other
     gaps = XA[:, None, :] - XB[None, :, :]
+    if metric == "hamming":
+        return (XA[:, None, :] != XB[None, :, :]).mean(axis=2)
     if metric == "cityblock":
         return np.abs(gaps).sum(axis=2)
     if metric == "sqeuclidean":
@@ -236,6 +278,14 @@ def pairwise_distances(X: Any, Y: Any = None, *, metric: Any = "euclidean") -> A
     distances = cdist(X, X if Y is None else Y, metric)
     assert distances.size > 0 and np.all(np.isfinite(distances))
     return distances
+
+
+@stands_for("scipy.stats.rankdata")
+def rankdata(a: Any, /) -> Any:
+    a = np.asarray(a, float)
+    (_,) = a.shape
+    ranks = ((a[:, None] > a).sum(axis=1) + (a[:, None] >= a).sum(axis=1) + 1) / 2
+    return np.where(np.isnan(a).any(), np.nan, ranks)
 
 
 @stands_for("statistics.mean", "statistics.fmean")
@@ -266,11 +316,6 @@ def ceil(x: Any, /) -> Any:
 @stands_for("math.pow")
 def power(x: Any, y: Any, /) -> Any:
     return float(x) ** y
-
-
-def add_each(table: Any, places: Any, amount: Any) -> None:
-    for row, column in zip(places[0], places[1]):
-        table[row, column] += amount
 
 
 @stands_for("sklearn.metrics.cluster.contingency_matrix")
