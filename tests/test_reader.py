@@ -34,7 +34,7 @@ def function_of(snippet):
 
 def reading_of(function):
     m = StatementReader()
-    content = m.peek(m.call(Fixed(function), [reader._input(m, form) for form in FORMS]))
+    content = m.peek(m.call(Fixed(function), [reader._input(m, form, None) for form in FORMS]))
     if content.formula.free:
         raise NotUnderstood("keeps an element of np.empty")
     return content, building.join(*m.faults)
@@ -61,7 +61,9 @@ def agree(found, real, kind):
     return len(found) == len(real := list(real)) and all(map(agree, found, real, kinds))
 
 
-@pytest.mark.parametrize("snippet", FOLLOWED, ids=lambda text: text.split("\n")[-1 - ("\n" in text)].strip()[:40])
+@pytest.mark.parametrize(
+    "snippet", FOLLOWED, ids=lambda text: text.split("\n")[-1 - ("\n" in text)].strip()[:40]
+)
 def test_the_formula_is_what_python_computes(snippet):
     function, random, compared = function_of(snippet), Random(0), 0
     content, faults = reading_of(function)

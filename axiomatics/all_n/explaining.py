@@ -22,7 +22,7 @@ _D, _PLANTED = filled("d"), Maths("d_C", "d_C")
 
 
 def sentences(proof: CheckedProof, printer: Printer, as_read: Formula) -> tuple[Sentence, ...]:
-    """The printer has set out the formula as it was read. Any further name that is needed is defined first."""
+    """The printer has set out the formula as it was read. Any further name is defined first."""
     known, opening = len(printer.definitions), list[Sentence]()
     if proof.certificate.formula is not as_read:
         among = "Among points, the" if any(x.op is Head.COORDINATE for x in parts(as_read)) else "The"

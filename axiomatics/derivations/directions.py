@@ -200,7 +200,7 @@ class Planting(Enum):
 
 
 class Tracking:
-    """The rules. With `planted`, both runs are on one distance function that is 1 or 2 between distinct points."""
+    """The rules. With `planted`, both runs are on one set of distances, each 1 or 2."""
 
     def __init__(self, hints: Mapping[Formula, Any], planted: Planting | None = None) -> None:
         self.hints, self.planted = hints, planted
@@ -371,7 +371,7 @@ class Tracking:
         return None
 
     def _excess(self, f: Formula, where: Situation) -> Behaviour | None:
-        """The sum of m values less that of the m least of them and some others, or the like with the greatest.
+        """The sum of m values less that of the m least of them and some others, or the like with the most.
 
         That is the most that is gained by trading some of the m for as many others.
         """

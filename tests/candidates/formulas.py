@@ -199,7 +199,7 @@ class FormulaMaker:
 
 
 def random_formula(random):
-    """A number that depends on the distances. Irrational functions come last, where rounding decides nothing."""
+    """A number that depends on the distances. An irrational function comes last, if at all."""
     while "distance" not in repr(f := FormulaMaker(random).number([], random.choice([1, 2, 2, 3]))):
         pass
     last = random.choice([*["exp", "log", "tanh", "root"], *[None] * 30])

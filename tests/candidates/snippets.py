@@ -1,11 +1,11 @@
 """Bits of Python for the reader. Each may use d, X, labels, clusters and n, and gives its last line."""
 
 HEADER = """
-import math, statistics, sys, warnings
-from collections import defaultdict
+import heapq, math, statistics, sys, warnings
+from collections import Counter, defaultdict
 from itertools import chain, combinations, permutations, product
 import numpy as np
-from scipy import spatial, stats
+from scipy import spatial, special, stats
 from scipy.spatial.distance import cdist, euclidean, pdist, squareform
 from axiomatics import partitions
 LIMITS = [1, 2]
@@ -46,7 +46,8 @@ np.triu(d, 1), np.tril(d > 2), d[np.diag_indices(n)], np.diag_indices_from(d), n
 np.zeros((n, 2)), np.ones(n, dtype=bool), np.full(n, 3), np.identity(2, dtype=int), np.arange(2, n)
 np.zeros_like(labels), np.ones_like(d), np.full_like(d, np.inf), np.empty_like(d).shape, np.empty(n).size
 np.array([d[0], d[1]]), np.asanyarray(labels, float), np.copy(d).astype(bool), np.fromiter(labels, float)
-np.concatenate([d[0], labels]), np.hstack([d[0, c] for c in clusters]), np.append(d[0], 1), np.delete(d[0], -2)
+np.concatenate([d[0], labels]), np.hstack([d[0, c] for c in clusters]), np.append(d[0], 1)
+np.delete(d[0], -2), np.unravel_index(np.argmax(d[1:]), d[1:].shape), np.linalg.norm(X, 1, axis=1)
 np.stack([d[c].sum(0) for c in clusters], axis=1), np.vstack([d[0]]), np.column_stack((d[0], d[1]))
 d.ravel(), d[1:].flatten(), labels.reshape(-1, 1), d.reshape(1, -1), np.atleast_2d(labels), d[:2].tolist()
 np.nonzero(d > 2), np.where(labels)[0], np.flatnonzero(labels == 1), np.where(d > 2, d, labels)
@@ -60,7 +61,12 @@ np.sqrt(d - 1), np.exp(-d), np.log(d), np.log1p(d), np.log2(d), np.log10(d), np.
 np.isnan(d / d), np.isinf(1 / d), np.isfinite(1 / d), np.nan_to_num(d / d, nan=3), np.finfo(float).eps
 np.floor(d / 2), np.ceil(d / 2), np.round(d / 4), d.clip(2, 5), np.isclose(d, 2), np.allclose(d, d.T)
 np.divide(1, d, out=np.zeros_like(d), where=d > 0), d[0, 1].item(), labels[0].item()
-np.array([0.5, n])[0].item(), d.sum(), d.mean(axis=0), d.sum(1, keepdims=True), (d > 2).sum(), (d > 2).mean(-1)
+np.array([0.5, n])[0].item(), np.triu(np.ones_like(labels[:, None] == labels[None, :]), 1), np.isclose(n, 4)
+heapq.nsmallest(2, d[0]), heapq.nlargest(n - 1, range(n), key=lambda i: labels[i]), math.isclose(d[0, 1], 2)
+[(a < b, a >= b) for a in clusters for b in clusters], statistics.harmonic_mean(d[0, 1:])
+[(sorted(c.items()), list(c.keys()), list(c.values())) for c in [Counter(labels)]], special.comb(n, 2)
+special.xlogy(labels, d), stats.entropy(d[0]), math.comb(n, 3)
+d.sum(), d.mean(axis=0), d.sum(1, keepdims=True), (d > 2).sum(), (d > 2).mean(-1)
 d.min(1), np.amax(d), np.amin(d, axis=0), d[0, clusters[0][1:]].max(initial=0), d.argmax(1), (d / d).argmin()
 d[0, clusters[0][1:]].max(), (d / d).max(0)
 d[0, clusters[0][1:]].mean(), (d > 2).any(0), np.all(d), np.count_nonzero(labels), np.ptp(d, axis=1)
@@ -73,7 +79,8 @@ np.take_along_axis(d, np.argsort(-d, axis=1, kind="stable"), 1), np.searchsorted
 np.argsort(d[0] + np.arange(n) / 64)
 d @ d, d[0] @ X, np.matmul(d, labels), labels.dot(labels), np.outer(d[0], labels), sum(d[i] for i in range(n))
 np.einsum("ij,jk->ik", d, X), np.einsum("ij,ij->", X, X), np.linalg.norm(X, axis=1), np.linalg.norm(d)
-pdist(X), squareform(pdist(X[labels == 0], "sqeuclidean")), squareform(d), cdist(X, X[:2], "cityblock")
+pdist(X), squareform(d), cdist(X, X[:2], "cityblock"), squareform(pdist(X))
+[squareform(pdist(X[c], "sqeuclidean")) for c in clusters]
 pdist(labels[:, None], "hamming"), pdist(labels[:, None]) == 0, euclidean(X[0], X[1])
 spatial.distance_matrix(X, X), labels ** 2 * labels.sum()
 """
@@ -82,6 +89,11 @@ PROGRAMS = [
     """
     from sklearn.metrics.pairwise import euclidean_distances, pairwise_distances
     pairwise_distances(X), euclidean_distances(X, X[:2])
+    """,
+    """
+    from sklearn.metrics.cluster import contingency_matrix, mutual_info_score, pair_confusion_matrix
+    other = labels[::-1]
+    contingency_matrix(labels, other), pair_confusion_matrix(labels, other), mutual_info_score(labels, other)
     """,
     """
     total, least, most, seen, odd, last = 0, np.inf, None, [], False, -1
@@ -228,7 +240,8 @@ REFUSED = [
     "copy = d.copy()\nrow = copy[0]\nrow[1] = 5\ncopy",
     "copy = d.copy()\nrow = copy.T\ncopy[0, 1] = 5\nrow",
     "copy = d.copy()\nrows = list(copy)\ncopy[0, 1] = 5\nrows",
-    "copy = d.copy()\nrow, total = copy[0], 0\nfor i in range(n):\n    total += row[1]\n    copy[0, 1] = 5\ntotal",
+    "copy = d.copy()\nrow, total = copy[0], 0\nfor i in range(n):\n    total += row[1]\n    copy[0, 1] = "
+    "5\ntotal",
     "table = [[0] * n] * n\ntable[0][0] = 1\ntable",
     "table = [[0] for c in clusters]\nrow = table[0]\ntable[0][0] = 1\nrow",
     "table = [[0] for c in clusters]\nshallow = list(table)\ntable[0].append(1)\nshallow",

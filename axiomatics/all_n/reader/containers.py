@@ -339,6 +339,11 @@ def comparison(m: Machine, op: Operator, left: Value, right: Value) -> Value:
         return m.new(arrays.elementwise(m, partial(scalars.comparison, op), left, right))
     if x.type.scalar and y.type.scalar:
         return scalars.comparison(op, Typed(x.formula, x.type), Typed(y.formula, y.type))
+    numbers = [b.cluster_of(z.formula) for z in (x, y) if z.type.family is Family.LIST]
+    if (
+        len(numbers) == 2 and numbers[0] and numbers[1]
+    ):  # Clusters are numbered in the order of their members.
+        return scalars.comparison(op, Typed(numbers[0], INT), Typed(numbers[1], INT))
     if op not in (ast.Eq, ast.NotEq) or not union(x.type, y.type).discrete:
         raise NotUnderstood(
             f"compares a {x.type.family} with a {y.type.family} in a way that is not followed"

@@ -227,7 +227,9 @@ class StatementReader(ExpressionReader):
             raise NotUnderstood("changes what it is looping over")
 
         def leave() -> bool:
-            self.memory.update(dict.fromkeys(changed | loop.touched, Spoilt("uses what a loop changed before it returned")))
+            self.memory.update(
+                dict.fromkeys(changed | loop.touched, Spoilt("uses what a loop changed before it returned"))
+            )
             self._depart(ast.Return, self.part(b.first(returns.formula), returns.element))
             return False
 
@@ -300,7 +302,11 @@ class StatementReader(ExpressionReader):
             if containers.family(self, old) is Family.ARRAY:
                 containers.note_faults(self, op, old, operand)
                 arrays.assign(self, old, Fixed(...), operand, partial(scalars.arithmetic, op))
-            elif containers.family(self, old) is Family.LIST and op is ast.Add and containers.family(self, operand) is not Family.ARRAY:
+            elif (
+                containers.family(self, old) is Family.LIST
+                and op is ast.Add
+                and containers.family(self, operand) is not Family.ARRAY
+            ):
                 self.change(old, containers.extended(self.content(old), containers.items(self, operand)))
             elif isinstance(old, Mutable):
                 raise NotUnderstood("changes a collection in a way that is not followed")

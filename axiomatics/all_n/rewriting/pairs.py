@@ -116,7 +116,7 @@ def _opened(items: Formula) -> _Pairs | None:
 
 
 def _standard(items: Formula, summed: bool) -> list[tuple[int, Formula]] | None:
-    """Lists, each with how many times it counts, that together have the same terms, or if `summed` all but zeros."""
+    """Lists, each with how often it counts, that have the same terms, or if `summed` all but zeros."""
     if (pairs := _opened(items)) is None:
         return None
     i, j, found = pairs.i, pairs.j, []
@@ -145,6 +145,6 @@ def _standard(items: Formula, summed: bool) -> list[tuple[int, Formula]] | None:
 
 
 _STRUCTURE = (
-    Head.SORT, Head.FOR, Head.BIND, Head.BOUND, Head.VARIABLE, Head.IF, Head.LIST, Head.JOIN, Head.RANGE, Head.N,
-    Head.K, Head.LABEL, Head.EQUAL, Head.LESS, Head.NOT, Head.AND,
+    Head.SORT, Head.FOR, Head.BIND, Head.BOUND, Head.VARIABLE, Head.IF, Head.LIST, Head.JOIN, Head.RANGE,
+    Head.N, Head.K, Head.LABEL, Head.EQUAL, Head.LESS, Head.NOT, Head.AND,
 )  # fmt: skip

@@ -1,26 +1,23 @@
 """The ways in which code counts labels: `Counter`, `np.add.at`, and SciPy's binomial coefficient."""
 
 import ast
-import numpy as np
-from axiomatics.all_n.reader import arrays, scalars
-from axiomatics.all_n.reader.values import NO_VALUE
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
+from axiomatics.all_n.reader import arrays, containers, scalars
 from axiomatics.all_n.reader import building as b
-from axiomatics.all_n.reader import containers
-from axiomatics.all_n.reader.arrays import as_grid, elementwise, finished
-from axiomatics.all_n.reader.library import stand_ins
+from axiomatics.all_n.reader.arrays import elementwise, finished
 from axiomatics.all_n.reader.library.plain import NO
 from axiomatics.all_n.reader.library.table import RULES, rule
 from axiomatics.all_n.reader.machine import Machine
 from axiomatics.all_n.reader.values import (
     FLOAT,
     INT,
+    NO_VALUE,
     Family,
-    Fixed,
     NotUnderstood,
-    Pack,
     PyType,
     Typed,
     Value,

@@ -633,8 +633,10 @@ def _squareform(m: Machine, X: Value, *, checks: Value | None = None) -> Value:
         )
         m.raises_if(b.truth(not symmetric))
         return m.call(Fixed(stand_ins.upper_triangle), [m.new(grid)])
-    if (square := grid.square) is None or not m.shows(b.some(b.upto(square.shape[0]))):
+    if (square := grid.square) is None:
         raise NotUnderstood("takes the square form of something other than what pdist gave")
+    if not m.shows(b.some(b.upto(square.shape[0]))):
+        raise NotUnderstood("takes the square form for a set of points that may be empty")
     p, _ = arrays.anywhere(square.shape)
     if square.cell(p, p) is ZERO:
         return m.new(square)

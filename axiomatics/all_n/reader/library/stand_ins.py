@@ -242,8 +242,10 @@ def pearsonr(x: Any, y: Any) -> Any:
 
 @stands_for("numpy.linalg.norm")
 def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: Any = False) -> Any:
-    if ord is not None and (ord != 2 or (axis is None and np.asarray(x).ndim > 1)):
+    if ord is not None and ((ord != 1 and ord != 2) or (axis is None and np.asarray(x).ndim > 1)):
         return not_followed(ord)
+    if ord == 1:
+        return np.sum(np.abs(np.asarray(x, float)), axis, keepdims=keepdims)
     return np.sqrt(np.sum(np.asarray(x, float) ** 2, axis, keepdims=keepdims))
 
 
@@ -301,6 +303,38 @@ def median(data: Any, /) -> Any:
     if any(math.isnan(x) for x in values):
         return (sorted(values)[len(values) // 2] + sorted(values)[(len(values) - 1) // 2]) / 2
     return np.median(values)
+
+
+@stands_for("statistics.harmonic_mean")
+def harmonic_mean(data: Any, /) -> Any:
+    values = list(data)
+    assert min(values) >= 0
+    return 0.0 if any(x == 0 for x in values) else len(values) / sum(1 / x for x in values)
+
+
+@stands_for("heapq.nsmallest")
+def nsmallest(n: Any, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key)[: max(n, 0)]
+
+
+@stands_for("heapq.nlargest")
+def nlargest(n: Any, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+
+
+@stands_for("math.isclose")
+def nearly_equal(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    assert rel_tol >= 0 and abs_tol >= 0
+    gap = abs(a - b)
+    return bool(a == b or (math.isfinite(gap) and (gap <= rel_tol * max(abs(a), abs(b)) or gap <= abs_tol)))
+
+
+@stands_for("numpy.unravel_index")
+def unravel_index(indices: Any, shape: Any) -> Any:
+    rows, columns = shape
+    assert 0 <= indices < rows * columns
+    place = range(rows * columns)[indices]
+    return np.array([place // int(columns)])[0], np.array([place % int(columns)])[0]
 
 
 @stands_for("math.fsum")
