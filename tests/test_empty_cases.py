@@ -96,6 +96,12 @@ def test_other_axioms_are_empty_at_their_edges(name, axioms, n, params, expected
     assert verdicts(name, axioms, n, **params) == expected
 
 
+@pytest.mark.parametrize(("axiom", "k"), [("scale-invariance", 1), ("locality", 2)])
+def test_a_case_that_is_empty_at_each_n_is_empty_for_every_n(axiom, k):
+    [result] = check("single-linkage", axiom, "all", params={"k": k}, timeout=4)
+    assert (result.verdict, result.proof) == ("not-applicable", None) and f"k = {k}" in result.reason
+
+
 def test_a_k_that_counts_something_else_empties_nothing():
     @clustering
     def joins_close_pair(d, k=1):

@@ -18,7 +18,7 @@ from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition, partitions
 from axiomatics.core.points import Placement
-from axiomatics.core.results import Result
+from axiomatics.core.results import ALL, Result, Size
 from axiomatics.core.verdicts import Verdict
 from axiomatics.replay.runner import CandidateRunner, Crash, Unsure
 from axiomatics.workers import run_tasks
@@ -32,14 +32,14 @@ _EMPTY_ON_TWO = {
 _MOST_POINTS = 5
 
 
-def emptiness(axiom: Axiom, n: int, k: int) -> str | None:
+def emptiness(axiom: Axiom, n: Size, k: int) -> str | None:
     """Why the axiom holds here whatever the function is, if it does."""
     if axiom.kind is not Kind.FUNCTION:
         return None
     if n == 2 and structure(axiom.formula) in _EMPTY_ON_TWO:
         return "On two points it holds of every function."
     if axiom.varies_k and _holds_of_all(axiom.formula, *_reduced(n, k if axiom.uses_own_k else 1)):
-        place = f"k = {k} and n = {n}" if axiom.uses_own_k else f"n = {n}"
+        place = f"k = {k} and " * axiom.uses_own_k + ("every n" if n == ALL else f"n = {n}")
         return f"At {place} it holds of every function that returns k clusters when it is asked for k."
     return None
 
@@ -47,22 +47,26 @@ def emptiness(axiom: Axiom, n: int, k: int) -> str | None:
 def without_empty_tick(result: Result, candidate: Candidate, axiom: Axiom, timeout: float) -> Result:
     """The result, or `not-applicable` in its place if the axiom asks nothing here. A refutation stands."""
     proved = result.verdict is Verdict.PROVED
-    if isinstance(result.n, str):
-        return result
     if not (proved or (result.verdict is Verdict.UNKNOWN and result.cases and not result.erratic)):
         return result
-    n, k = result.n, candidate.parameters.get("k")
-    reason = emptiness(axiom, n, k if isinstance(k, int) else 2)
-    forced = proved and axiom.uses_own_k and not axiom.varies_k and k in (1, n)
+    k = candidate.parameters.get("k")
+    reason = emptiness(axiom, result.n, k if isinstance(k, int) else 2)
+    n = _MOST_POINTS if isinstance(result.n, str) else result.n
+    forced = proved and axiom.uses_own_k and not axiom.varies_k and k in (1, result.n)
     if forced and _returns_k_clusters(candidate, n, timeout):
-        reason = f"Only one partition of {n} points has k = {k} clusters, so the function has no choice."
+        among = "" if result.n == ALL else f" of {result.n} points"
+        reason = f"Only one partition{among} has k = {k} clusters, so the function has no choice."
     if reason is None:
         return result
-    return replace(result, verdict=Verdict.NOT_APPLICABLE, reason=reason, vacuous=proved, examples={})
+    return replace(
+        result, verdict=Verdict.NOT_APPLICABLE, reason=reason, vacuous=proved, examples={}, proof=None
+    )
 
 
-def _reduced(n: int, k: int) -> tuple[int, int]:
+def _reduced(n: Size, k: int) -> tuple[int, int]:
     """A smaller case in which k lies as near to 1 or to n, if it lies near to either."""
+    if isinstance(n, str):
+        return _MOST_POINTS, min(k, 3)
     return min(n, _MOST_POINTS), k if n <= _MOST_POINTS or k <= 3 else max(3, _MOST_POINTS - (n - k))
 
 
