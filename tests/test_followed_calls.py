@@ -149,7 +149,11 @@ def assert_same(found, real, run):
             assert_same(x, y, run)
     elif isinstance(found, scipy_calls.SparseGraph):
         assert_same(found.toarray(), real.toarray(), run)
-        assert_same((found.data, found.nonzero(), found.sum()), (real.data, real.nonzero(), real.sum()), run)
+        assert_same(
+            (found.data, found.nonzero(), found.sum(), found.max()),
+            (real.data, real.nonzero(), real.sum(), real.max()),
+            run,
+        )
         assert_same((found.tocoo().row, found.tocoo().col), (real.tocoo().row, real.tocoo().col), run)
     elif isinstance(found, scipy_statistics.Correlation | SimpleNamespace):
         for name in vars(found):

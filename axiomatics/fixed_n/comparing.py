@@ -31,9 +31,10 @@ _PROBED_NODES = 200_000
 #: A side of a comparison is looked for among so many probes, before the solver is asked.
 _POOL = 16
 #: Each side of each comparison in the source is aimed at until it is hit, or was missed this often.
-_MISSES = 3
-#: A loop makes one comparison of the source on many values. So many of these repeats are aimed at too.
-_REPEATS = 60
+_MISSES = 2
+#: A loop makes one comparison of the source on many values. So many of these repeats are aimed at too,
+#: and a miss counts as several.
+_REPEATS, _A_MISS = 48, 8
 #: Further out, floats overflow in ordinary formulas.
 _RANGE = (1e-60, 1e60)
 
@@ -89,8 +90,8 @@ class Comparer:
                 continue
             hit = any(meets(point, way) for point in visited)
             if not hit:
-                self._repeats += repeat
                 hit = any(run(*found) for found in self._inputs(way, n))
+                self._repeats += repeat * (1 if hit else _A_MISS)
             self._tries[place] += _MISSES if hit else 1
 
     def _inputs(self, way: list[Node], n: int) -> Iterator[tuple[Distances, Point]]:

@@ -1,6 +1,6 @@
 """The models that a proof rests on, each shown to be total and to match the real function."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -14,7 +14,7 @@ from axiomatics.expressions import graph
 from axiomatics.expressions.graph import FALSE, TRUE, Node
 from axiomatics.fixed_n.comparing import Comparer
 from axiomatics.fixed_n.grounding import Lengths, unknowns
-from axiomatics.fixed_n.placing import solve_among_points
+from axiomatics.fixed_n.placing import Placer
 from axiomatics.fixed_n.probes import probe_where
 from axiomatics.fixed_n.solving import Portfolio, Solution
 from axiomatics.replay.runner import Call, CandidateRunner, Unsure
@@ -24,9 +24,7 @@ from axiomatics.system.budget import Clock, Effort
 
 Key = tuple[int, Partition | None, int | None]
 
-_PRUNING_WORK = 100_000
-#: So many probes are tried for a crash among points, where the solver is slow and its answers irrational.
-_CRASH_PROBES = 400
+_PRUNING_WORK, _AIMING_WORK = 100_000, 30_000
 
 
 class Unfinished(Exception):
@@ -54,6 +52,7 @@ class Models:
     def __post_init__(self) -> None:
         #: The number of coordinates that the code itself sees.
         self._given = self.dim if self.runner.candidate.takes_points else None
+        self.placer = Placer(self.solver)
         self._comparer = Comparer(self.runner, self.domain, self.dim, self._aim)
 
     def __call__(self, n: int, partition: Partition | None, k: int | None) -> Model:
@@ -82,12 +81,12 @@ class Models:
 
     def build(self, key: Key, most_paths: float, anonymous: bool = False) -> Model:
         """A model that is not yet shown to be total, and so is fit for search only."""
-        (n, partition, k), paths = key, 0
+        (n, partition, k), paths = key, 0.0
 
-        def on_path() -> None:
+        def on_path(effort: float) -> None:
             nonlocal paths
             self.clock.check()
-            paths += 1
+            paths += effort
             if paths > most_paths:
                 raise Unfinished("the code has too many paths")
 
@@ -101,7 +100,7 @@ class Models:
         (n, partition, k), crash = key, self.built[key].when(CRASH)
         if crash is FALSE:
             return
-        found = self._input_where(crash, n, self.effort.work, self.dim, _CRASH_PROBES if self.dim else 0)
+        found = self._input_where(crash, n)
         if found is False:
             return
         if not isinstance(found, Distances):
@@ -112,28 +111,31 @@ class Models:
                     self.runner.outcome(Call(simple, partition, k))
         raise NotFollowed(f"may fail on inputs near {found}, though no float input was seen to")
 
-    def _input_where(
-        self, condition: Node, n: int, work: int, dim: int | None, probes: int = 0
-    ) -> Distances | bool | None:
+    def _input_where(self, condition: Node, n: int) -> Distances | bool | None:
         """An input that seems to meet the condition, False if the domain has none, or else None."""
-        lengths = unknowns(n, 0, dim)
-        allowed = lengths.triangles() if self.domain is Domain.METRIC else TRUE
-        if (probe := probe_where(condition, n, self.domain, dim, probes)) is not None:
-            return probe
-        found = self.solver.solve(graph.all_of([condition, allowed]), work)
-        if dim and found is not False:
-            found = self.among_points(condition, [lengths], work)
+        lengths, work = unknowns(n, 0, self.dim), self.effort.work
+        found = self.solver.solve(self._in_domain(condition, lengths), work)
+        if self.dim and found is not False:
+            if (probe := probe_where(condition, n, self.dim)) is not None:
+                return probe
+            found = self.placer.solve(condition, [lengths], work)
         with suppress(InputError):
-            return lengths.at(found, placed=bool(dim)) if isinstance(found, dict) else found
+            return lengths.at(found, placed=bool(self.dim)) if isinstance(found, dict) else found
         return None
 
-    def among_points(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
-        return solve_among_points(self.solver, condition, lengths, work)
+    def _in_domain(self, condition: Node, lengths: Lengths) -> Node:
+        return graph.all_of([condition, lengths.triangles() if self.domain is Domain.METRIC else TRUE])
 
     def _aim(self, condition: Node, n: int) -> Distances | None:
-        self.clock.check()
-        found = self._input_where(condition, n, _PRUNING_WORK, self._given)
-        return found if isinstance(found, Distances) else None
+        """As `_input_where`, in a hurry. It is no part of the proof, so its queries are not recorded."""
+        lengths, solver = unknowns(n, 0, self._given), Portfolio(self.clock, lambda _: None, slack=0.02)
+        if self._given:
+            found: Solution | bool | None = Placer(solver).in_a_row(condition, [lengths], _AIMING_WORK)
+        else:
+            found = solver.solve(self._in_domain(condition, lengths), _AIMING_WORK)
+        with suppress(InputError):
+            return lengths.at(found, placed=bool(self._given)) if isinstance(found, dict) else None
+        return None
 
     def compare(self) -> None:
         """Run the real function beside each model that is new. Raises NotFollowed or Crash."""

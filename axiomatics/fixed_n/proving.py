@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from axiomatics.axioms.blocks import Block
@@ -14,7 +15,7 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.direction import Directions, refined_sign
-from axiomatics.expressions.graph import FALSE, TRUE, Node
+from axiomatics.expressions.graph import FALSE, NOUGHT, TRUE, Node
 from axiomatics.expressions.normal import normal
 from axiomatics.expressions.signs import NEGATIVE, POSITIVE, ZERO
 from axiomatics.fixed_n.cases import Case, cases
@@ -62,6 +63,7 @@ class CaseAnalysis:
         self._key: tuple[Any, ...] | None = None
         self._open: deque[Case] = deque()
         self._settled: set[tuple[Node, frozenset[Node]]] = set()
+        self._on_a_line: set[Node] = set()
         #: Whether z3 has offered values that the exact test did not confirm.
         self.spurious = False
         #: Whether some case among points was not settled by what holds of all metrics.
@@ -111,7 +113,7 @@ class CaseAnalysis:
             if self.directions.never(move.sign, move.body, move.up, move.down, move.facts):
                 return "direction"
         for literal in case.literals:
-            if literal.op in ("lt", "le") and graph.NOUGHT in literal.args and literal.rises >= 0:
+            if literal.op in ("lt", "le") and NOUGHT in literal.args and literal.rises >= 0:
                 needed = NEGATIVE | ZERO if literal.op == "le" else NEGATIVE
                 with suppress(RecursionError):
                     if not refined_sign(graph.sub(*literal.args)) & needed:
@@ -125,7 +127,9 @@ class CaseAnalysis:
         claim = canonical, frozenset(case.universal)
         if canonical is FALSE or claim in self._settled:
             return "form"
-        asked = solver.asked
+        asked, weaker = solver.asked, _without_tie_breaks(case) if self.models.dim == 1 else None
+        if weaker is not None and (weaker := normal(self._renamed(case, weaker))) in self._on_a_line:
+            return "coordinates"
         attempts: list[Callable[[], Solution | bool | None]] = [
             # z3 decides a linear case faster whole than as one query an edge.
             lambda: None if becomes_linear(canonical) else self._edge_by_edge(case),
@@ -144,14 +148,20 @@ class CaseAnalysis:
             if isinstance(found, dict) and not self.models.dim and self._confirmed(values := case.at(found)):
                 return values
         if self.models.dim:
-            return self._among_points(case, condition, claim)
+            return self._among_points(case, condition, claim, weaker)
         self.spurious |= isinstance(found, dict)
         return None
 
-    def _among_points(self, case: Case, condition: Node, claim: Any) -> str | Values | None:
+    def _among_points(
+        self, case: Case, condition: Node, claim: Any, weaker: Node | None
+    ) -> str | Values | None:
         """What holds of all metrics holds of points. The rest needs their coordinates."""
         self.needs_coordinates = True
-        found = self.models.among_points(condition, case.lengths, self.models.effort.work)
+        solve = partial(self.models.placer.solve, lengths=case.lengths, work=self.models.effort.work)
+        if weaker is not None and solve(weaker) is False:
+            self._on_a_line.add(weaker)
+            return "coordinates"
+        found = solve(condition)
         if found is False:
             self._settled.add(claim)
             return "coordinates"
@@ -207,6 +217,24 @@ class CaseAnalysis:
             if found is None:
                 return None
         return False
+
+
+def _without_tie_breaks(case: Case) -> Node | None:
+    """Where a winner loses on the second distances: a condition that follows, whoever wins ties.
+
+    The winner's margins were not negative, and one of them has fallen to 0 or below.
+    """
+    move = next(_movements(case), None)
+    margins = list(graph.conjuncts(move.body)) if move and move.body.op in graph.CONDITIONS else []
+    if not margins or any(x.op not in ("lt", "le") for x in margins):
+        return None
+    gaps = [graph.sub(*x.args[::-1]) for x in margins]
+    falls = ((case.lengths[1].applied(gap), gap) for gap in gaps)
+    fallen = (graph.all_of([graph.compare("le", x, NOUGHT), graph.compare("lt", x, y)]) for x, y in falls)
+    others = (x for x in case.literals - set(margins) if x.op != "not")
+    return graph.expand(
+        graph.all_of([*others, *(graph.compare("le", *x.args) for x in margins), graph.any_of(fallen)])
+    )
 
 
 def _is_continuous(node: Node) -> bool:

@@ -29,6 +29,7 @@ _METHODS = {
     "counts": "algebra on the pair counts",
     "pairs": "every pair of partitions",
     "tables": "every contingency table",
+    "coordinates": "z3 on the coordinates",
     "examples": "a replayed example for each partition",
 }
 #: What becomes of a partition at which an axiom fails, by the axiom and whether partitions are scored.

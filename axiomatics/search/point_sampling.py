@@ -50,7 +50,8 @@ class PointSampler(Sampler):
         for c, cluster in enumerate(partition.clusters):
             axis, offset = (c, 1) if partition.k <= self.dim else (0, c)
             for place, i in enumerate(cluster):
-                points[i][axis] = offset * (within + between) + place * spacing
+                # Even spacing would put a point at the centre of others, where many indices have no value.
+                points[i][axis] = offset * (within + between) + spacing * place * (1 + Fraction(place, 64))
         return Placement(points)
 
     def distances(self, partition: Partition | None = None) -> Placement:
