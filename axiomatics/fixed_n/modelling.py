@@ -11,7 +11,7 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
 from axiomatics.expressions import graph
-from axiomatics.expressions.graph import FALSE, TRUE, Node
+from axiomatics.expressions.graph import FALSE, Node
 from axiomatics.fixed_n.comparing import Comparer
 from axiomatics.fixed_n.grounding import Lengths, unknowns
 from axiomatics.fixed_n.placing import Placer
@@ -91,7 +91,7 @@ class Models:
                 raise Unfinished("the code has too many paths")
 
         def possible(path: list[Node]) -> bool:
-            return not self.solver.impossible(graph.all_of(path), _PRUNING_WORK)
+            return not self.solver.impossible(self.untied(graph.all_of(path), unknowns(n, 0)), _PRUNING_WORK)
 
         return build_model(self.runner.twin(k), n, partition, possible, on_path, anonymous, self._given)
 
@@ -107,14 +107,15 @@ class Models:
             raise Unfinished("it is not shown that the code never crashes or divides by zero")
         for simple in _simpler(found):
             with suppress(Unsure, OverflowError):
-                if simple.lies_in(self.domain):
+                if self.runner.admits(simple, self.domain):
                     self.runner.outcome(Call(simple, partition, k))
         raise NotFollowed(f"may fail on inputs near {found}, though no float input was seen to")
 
     def _input_where(self, condition: Node, n: int) -> Distances | bool | None:
         """An input that seems to meet the condition, False if the domain has none, or else None."""
         lengths, work = unknowns(n, 0, self.dim), self.effort.work
-        found = self.solver.solve(self._in_domain(condition, lengths), work)
+        found = self.solver.solve(self.within_scope(condition, lengths), work)
+        condition = self.untied(condition, lengths)
         if self.dim and found is not False:
             if (probe := probe_where(condition, n, self.dim)) is not None:
                 return probe
@@ -123,16 +124,24 @@ class Models:
             return lengths.at(found, placed=bool(self.dim)) if isinstance(found, dict) else found
         return None
 
-    def _in_domain(self, condition: Node, lengths: Lengths) -> Node:
-        return graph.all_of([condition, lengths.triangles() if self.domain is Domain.METRIC else TRUE])
+    def within_scope(self, condition: Node, *lengths: Lengths) -> Node:
+        tie_free = self.runner.candidate.tie_free
+        return graph.all_of([condition, *(d.allowed(self.domain, tie_free) for d in lengths)])
+
+    def untied(self, condition: Node, *lengths: Lengths) -> Node:
+        """The same for points, which need no triangle inequalities."""
+        tie_free = self.runner.candidate.tie_free
+        return graph.all_of([condition, *(d.allowed(Domain.POSITIVE, tie_free) for d in lengths)])
 
     def _aim(self, condition: Node, n: int) -> Distances | None:
         """As `_input_where`, in a hurry. It is no part of the proof, so its queries are not recorded."""
-        lengths, solver = unknowns(n, 0, self._given), Portfolio(self.clock, lambda _: None, slack=0.02)
+        lengths, solver = unknowns(n, 0, self._given), Portfolio(self.clock, lambda _: None)
         if self._given:
-            found: Solution | bool | None = Placer(solver).in_a_row(condition, [lengths], _AIMING_WORK)
+            found: Solution | bool | None = Placer(solver).in_a_row(
+                self.untied(condition, lengths), [lengths], _AIMING_WORK
+            )
         else:
-            found = solver.solve(self._in_domain(condition, lengths), _AIMING_WORK)
+            found = solver.solve(self.within_scope(condition, lengths), _AIMING_WORK, slack=0)
         with suppress(InputError):
             return lengths.at(found, placed=bool(self._given)) if isinstance(found, dict) else None
         return None

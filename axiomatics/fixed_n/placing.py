@@ -19,8 +19,8 @@ from axiomatics.fixed_n.grounding import Lengths
 from axiomatics.fixed_n.reformulation import multiplied_out, without_products
 from axiomatics.fixed_n.solving import Portfolio, Solution
 
-#: Off a line z3 rarely decides anything, and the search makes better use of the time.
-_MOST_WORK = 200_000
+#: Off a line z3 rarely decides anything. After a few short tries, the search makes better use of the time.
+_MOST_WORK, _TRIES = 100_000, 3
 _MOST_ORDERED = 6
 _LINEAR_WORK = 20_000_000
 
@@ -51,14 +51,12 @@ class Placer:
     solver: Portfolio
     #: Whether each condition on gaps was ruled out, so that it is not asked again.
     _ruled_out: dict[Node, bool] = field(default_factory=lambda: {FALSE: True})
+    _failures: int = 0
 
     def solve(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
         """As `Portfolio.solve`, where the distances are those between the points."""
         if len(lengths) not in (1, 2) or len(lengths[0].points[0]) > 1 or lengths[0].n > _MOST_ORDERED:
-            if (found := self.in_a_row(condition, lengths, min(work, _MOST_WORK))) is not None:
-                return found
-            placed = graph.all_of([condition, *(d.placed() for d in lengths)])
-            return self.solver.solve(placed, min(work, _MOST_WORK))
+            return self._unordered(condition, lengths)
         for laid, layouts in self._open_orders(graph.expand(condition), lengths):
             found = False if self._is_ruled_out(laid, lengths) else self.solver.solve(laid, work)
             if isinstance(found, dict):
@@ -70,12 +68,22 @@ class Placer:
             self._ruled_out[laid] = True
         return False
 
+    def _unordered(self, condition: Node, lengths: Sequence[Lengths]) -> Solution | bool | None:
+        if self._failures >= _TRIES:
+            return None
+        placed = graph.all_of([condition, *(d.placed() for d in lengths)])
+        found = self.in_a_row(condition, lengths, _MOST_WORK) or self.solver.solve(
+            placed, _MOST_WORK, slack=0
+        )
+        self._failures += found is None
+        return found
+
     def in_a_row(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | None:
         """A solution with all points on the first axis, where the distances are linear."""
         rest = {x: NOUGHT for d in lengths for point in d.points for x in point[1:]}
         rows = (replace(d, points=tuple(point[:1] for point in d.points)).placed() for d in lengths)
         found = self.solver.solve(
-            graph.all_of([graph.substitute(graph.expand(condition), rest), *rows]), work
+            graph.all_of([graph.substitute(graph.expand(condition), rest), *rows]), work, slack=0
         )
         return found if isinstance(found, dict) else None
 

@@ -135,10 +135,11 @@ class CaseAnalysis:
             lambda: None if becomes_linear(canonical) else self._edge_by_edge(case),
             lambda: solver.solve(condition, work, case.universal),
         ]
-        if self.models.domain is Domain.METRIC and case.lengths:
-            metric = graph.all_of([condition, *(d.triangles() for d in case.lengths)])
-            attempts.append(lambda: solver.solve(metric, work, case.universal))
-            if not becomes_linear(canonical):
+        if (scoped := self.models.within_scope(condition, *case.lengths)) is not self.models.within_scope(
+            condition
+        ):
+            attempts.append(lambda: solver.solve(scoped, work, case.universal))
+            if self.models.domain is Domain.METRIC and not becomes_linear(canonical):
                 attempts[1] = lambda: self._edge_by_edge(case, among_metrics=True)
         for attempt in attempts:
             found = attempt()
@@ -161,7 +162,7 @@ class CaseAnalysis:
         if weaker is not None and solve(weaker) is False:
             self._on_a_line.add(weaker)
             return "coordinates"
-        found = solve(condition)
+        found = solve(self.models.untied(condition, *case.lengths))
         if found is False:
             self._settled.add(claim)
             return "coordinates"
@@ -171,8 +172,11 @@ class CaseAnalysis:
         return None
 
     def _confirmed(self, values: Values) -> bool:
-        """The first attempts leave the triangle inequalities out, so their values may break them."""
-        allowed = all(values[d].lies_in(self.models.domain) for d in self.block.of_sort(Sort.DISTANCE))
+        """The first attempts ignore triangle inequalities and ties, so their values may be out of scope."""
+        allowed = all(
+            self.models.runner.admits(values[d], self.models.domain)
+            for d in self.block.of_sort(Sort.DISTANCE)
+        )
         return allowed and self.confirms(values)
 
     def _renamed(self, case: Case, condition: Node) -> Node:

@@ -29,14 +29,17 @@ class Portfolio:
     #: Told of each query and its answer.
     record: Callable[[Answer], None]
     asked: int = 0
-    #: Seconds that a non-linear query gets beside those for its work.
-    slack: float = 1
 
     def impossible(self, condition: Node, work: int) -> bool:
         return self.solve(condition, work) is False
 
-    def solve(self, condition: Node, work: int, universal: Collection[Node] = ()) -> Solution | bool | None:
-        """False if nothing meets the condition, values that seem to, or None if z3 cannot tell."""
+    def solve(
+        self, condition: Node, work: int, universal: Collection[Node] = (), slack: float = 1
+    ) -> Solution | bool | None:
+        """False if nothing meets the condition, values that seem to, or None if z3 cannot tell.
+
+        `slack` is the seconds that a non-linear query gets beside those for its work.
+        """
         condition = without_roots(normal(graph.expand(condition)))
         parts = set(graph.conjuncts(condition))
         if condition is FALSE or any(graph.negate(part) in parts for part in parts):
@@ -48,9 +51,7 @@ class Portfolio:
             self.clock.check()
             linear = is_linear_throughout(form)
             share = 1 if work < 1 << 30 or engine != "smt" or linear else 3
-            seconds = min(
-                self.clock.left / share, (1 if linear else self.slack) + 3 * work / _WORK_PER_SECOND
-            )
+            seconds = min(self.clock.left / share, (1 if linear else slack) + 3 * work / _WORK_PER_SECOND)
             try:
                 answer = ask(form, engine, work, seconds, universal)
             except ValueError as error:

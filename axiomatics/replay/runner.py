@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.candidates import Candidate
-from axiomatics.core.distances import Distances
+from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.outputs import as_score
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
@@ -91,6 +91,9 @@ class CandidateRunner:
         self.erratic |= obstacle.erratic and not isinstance(self.candidate, Undecorated)
         self.forget()
 
+    def admits(self, d: Distances, domain: Domain) -> bool:
+        return d.lies_in(domain) and (not self.candidate.tie_free or d.distinct)
+
     def forget(self) -> None:
         self._remembered.clear()
         self.calls.clear()
@@ -160,7 +163,12 @@ class CandidateRunner:
         except (NotFollowed, Unsure, Interruption, KeyboardInterrupt):
             raise
         except BaseException as error:
+            return self._failed(error, call)
+
+    def _failed(self, error: BaseException, call: Call) -> Outcome:
+        if not self.candidate.where_defined:
             raise crash_of(self.candidate, error, call) from None
+        return None
 
     def _fits_floats(self, call: Call) -> bool:
         any_will_do = self.rounds_inputs or isinstance(call.d, Placement)
@@ -201,7 +209,9 @@ class CandidateRunner:
         except (Interruption, KeyboardInterrupt):
             raise
         except BaseException as error:
-            raise (Unsure if watching else crash_of(self.candidate, error, call)) from None
+            if watching and not self.candidate.where_defined:
+                raise Unsure from None
+            return self._failed(error, call)
         finally:
             self.erratic |= before != _random_state()
         self._gives_floats |= not isinstance(value, Rational | None)

@@ -15,7 +15,9 @@ from axiomatics.axioms.evaluation import Values
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
 from axiomatics.replay.runner import CandidateRunner
+from axiomatics.replay.trials import nudged
 
 MOVES = ("inner", "outer", "both", "reorder", "any")
 
@@ -42,12 +44,20 @@ class Sampler:
         for variable in block.of_sort(Sort.DISTANCE):
             d = next((x for x in values.values() if isinstance(x, Distances)), None)
             if d is None:
-                values[variable] = first or (self._tidy() if tidy else self.distances(partition))
+                values[variable] = self._untied(
+                    first or (self._tidy() if tidy else self.distances(partition))
+                )
                 continue
             if partition is None and not self.runner.candidate.kind.scores:
                 partition = self.runner.output(d)
             values[variable] = self._moved(d, partition or self.partition(), tidy)
         return values
+
+    def _untied(self, d: Distances) -> Distances:
+        if not self.runner.candidate.tie_free or d.distinct:
+            return d
+        nudge = d.nudged if isinstance(d, Placement) else nudged
+        return nudge(d, self.random.randint(1, 1000), self.random.choice((5, 12)))
 
     def for_hypothesis(self) -> Any:
         from axiomatics.search.generators import distances

@@ -100,8 +100,10 @@ def build_model(
                 if not harmless and (possible is None or not forks or possible(run.path())):
                     raise
                 model = Model({CRASH: TRUE})
-            except BaseException:
-                model = Model({CRASH: TRUE})
+            except BaseException as error:
+                # These can also come from a symbol where a number would have worked.
+                faithful = not isinstance(error, TypeError | AttributeError | RecursionError | MemoryError)
+                model = Model({UNDEFINED if candidate.where_defined and faithful else CRASH: TRUE})
             on_path(1 + run.array_calls / 4)
             if run.trial is not None:
                 failed_trials.add(run.trial)

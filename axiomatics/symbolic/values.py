@@ -43,10 +43,15 @@ _sizes: dict[Node, Any] = {}
 
 
 class Unwritten:
-    """An entry of `np.empty`, or one that `np.partition` puts anywhere. It takes part in no arithmetic and no comparison."""
+    """An entry of an array whose value NumPy does not promise. Using it ends the run."""
+
+    def __init__(self, empty: bool) -> None:
+        self.empty = empty
 
     def refuse(self, *_: Any) -> NoReturn:
-        refuse("reads an entry of np.empty before writing it, or one that np.partition does not place")
+        if self.empty:
+            refuse("reads an entry of np.empty before writing it", erratic=True)
+        refuse("reads an entry whose place np.partition does not fix")
 
     __eq__ = __ne__ = __hash__ = __bool__ = refuse
     __array_ufunc__ = None

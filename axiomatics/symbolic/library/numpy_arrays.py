@@ -41,7 +41,7 @@ def _unwritten(make: Callable[..., np.ndarray]) -> Callable[..., Array]:
     def empty(first: Any, dtype: Any = None) -> Array:
         model = make(Shadow()(first), dtype)
         types_of(model.dtype)
-        return Array(np.full_like(model, Unwritten(), object), model.dtype)
+        return Array(np.full_like(model, Unwritten(empty=True), object), model.dtype)
 
     return empty
 

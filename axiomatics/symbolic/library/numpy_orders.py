@@ -133,8 +133,10 @@ def _partition(a: np.ndarray, kth: int, axis: int | None = -1) -> np.ndarray:
     """NumPy promises the place of one entry alone, so reading any other ends the run."""
 
     def placed(row: Row) -> Row:
-        kept = kth % len(row)
-        return [ordering.order_statistic(row, i) if i == kept else Unwritten() for i in range(len(row))]
+        kept = kth % max(len(row), 1)
+        return [
+            ordering.order_statistic(row, i) if i == kept else Unwritten(empty=False) for i in range(len(row))
+        ]
 
     return _rows(placed, a, axis)
 
