@@ -1,7 +1,7 @@
 """Published quality measures that need centroids, and so take points."""
 
 import math
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 from axiomatics import measure
@@ -19,19 +19,18 @@ def radii(X: Matrix, cluster: list[int]) -> list[Any]:
 
 
 def separations(X: Matrix, clusters: Clusters) -> list[Any]:
-    return [math.dist(centroid(X, a), centroid(X, b)) for a, b in combinations(clusters, 2)]
+    return [math.dist(*pair) for pair in combinations([centroid(X, c) for c in clusters], 2)]
 
 
 @measure("lower", name="davies-bouldin", takes="points")
 def davies_bouldin(X: Matrix, clusters: Clusters) -> Any:
     """Mean over clusters of the greatest (sum of two mean radii) / (distance between the two centroids)."""
-    if min(separations(X, clusters)) == 0:
+    centres, spreads = [centroid(X, c) for c in clusters], [mean(radii(X, c)) for c in clusters]
+    gaps = {(a, b): math.dist(centres[a], centres[b]) for a, b in permutations(range(len(clusters)), 2)}
+    if min(gaps.values()) == 0:
         return None
-
-    def likeness(a: list[int], b: list[int]) -> Any:
-        return (mean(radii(X, a)) + mean(radii(X, b))) / math.dist(centroid(X, a), centroid(X, b))
-
-    return mean([max(likeness(a, b) for b in clusters if b != a) for a in clusters])
+    likeness = {(a, b): (spreads[a] + spreads[b]) / gap for (a, b), gap in gaps.items()}
+    return mean([max(x for (a, _), x in likeness.items() if a == own) for own in range(len(clusters))])
 
 
 @measure("lower", name="xie-beni", takes="points")

@@ -76,6 +76,10 @@ class Candidate:
         return self.takes[0] is Form.POINTS
 
     @property
+    def domains(self) -> tuple[str, ...]:
+        return ("euclidean",) if self.takes_points else self.kind.domains
+
+    @property
     def has_source(self) -> bool:
         """Whether it is a Python function, so that following it can be tried."""
         return inspect.isfunction(self.function.func if isinstance(self.function, partial) else self.function)
@@ -97,6 +101,8 @@ class Candidate:
         """The same candidate, considered on fewer inputs."""
         if where_defined and not self.kind.scores:
             raise InputError(f"--where-defined is for scores: a {self.kind.noun} must return on every input")
+        if tie_free and self.takes[0] is Form.LABELS:
+            raise InputError(f"--tie-free is about distances, which a {self.kind.noun} does not take")
         return (
             replace(self, tie_free=tie_free, where_defined=where_defined)
             if tie_free or where_defined

@@ -60,7 +60,9 @@ class Directions:
 
 def _differing(fact: Node) -> list[Node]:
     x, y = fact.args[0].args
-    return [y] if x is NOUGHT else [x] if y is NOUGHT else []
+    found = [y] if x is NOUGHT else [x] if y is NOUGHT else []
+    least = [z for z in found if (z.op, z.value) == ("rank", 0) and not z.sign & NEGATIVE]
+    return [*found, *(arg for z in least for arg in z.args)]
 
 
 @dataclass
@@ -94,7 +96,10 @@ class _Move:
 
     def _by_form(self, node: Node) -> int:
         direction = ZERO
-        for arg, slope in zip(node.args, graph.slopes(node.op, node.args, node.value)):
+        slopes = graph.slopes(node.op, node.args, node.value)
+        if node.op == "pow" and node.args[0] in self.nonzero:
+            slopes = (signs.slope_of_power(node.args[0].sign & ~ZERO, node.value),)
+        for arg, slope in zip(node.args, slopes):
             direction |= PRODUCT[slope][self.of(arg)]
             if direction == ANY:
                 break

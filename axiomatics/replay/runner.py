@@ -54,6 +54,8 @@ class CandidateRunner:
         self.inexact = False
         #: Whether it has returned a float there, and not only whole numbers and fractions.
         self._gives_floats = False
+        #: Whether the exact copy has had to compute with arrays or with irrational distances.
+        self.laborious = False
         #: Whether the same input may give different answers.
         self.erratic = False
         #: The calls since the dictionary was last cleared, in order. An irrational score is approximated.
@@ -148,6 +150,7 @@ class CandidateRunner:
                     raise Unsure from None
                 self.fall_back(NotFollowed(f"needs floats: on exact numbers it {crash}"))
             else:
+                self.laborious |= run.array_calls > 0 or isinstance(call.d, Placement)
                 if run.beyond_floats:
                     raise Unsure
                 return exact.plain(value)

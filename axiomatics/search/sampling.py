@@ -18,6 +18,7 @@ from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
 from axiomatics.replay.runner import CandidateRunner
 from axiomatics.replay.trials import nudged
+from axiomatics.search.scouting import Scout
 
 MOVES = ("inner", "outer", "both", "reorder", "any")
 
@@ -25,7 +26,7 @@ MOVES = ("inner", "outer", "both", "reorder", "any")
 class Sampler:
     def __init__(self, runner: CandidateRunner, n: int, domain: Domain, random: Random, dim: int = 0) -> None:
         self.runner, self.n, self.domain, self.random, self.dim = runner, n, domain, random, dim
-        self.pairs = edges(n)
+        self.pairs, self.scout = edges(n), Scout(runner)
         self._tried, self._fitted = dict.fromkeys(MOVES, 1), dict.fromkeys(MOVES, 1)
         self._move: str | None = None
         self._partitions = 0
@@ -49,9 +50,12 @@ class Sampler:
                 )
                 continue
             if partition is None and not self.runner.candidate.kind.scores:
-                partition = self.runner.output(d)
+                partition = self.output(d)
             values[variable] = self._moved(d, partition or self.partition(), tidy)
         return values
+
+    def output(self, d: Distances) -> Partition:
+        return (self.scout if self.scout.saves_time else self.runner).output(d)
 
     def _untied(self, d: Distances) -> Distances:
         if not self.runner.candidate.tie_free or d.distinct:
