@@ -60,7 +60,7 @@ class Sampler:
     def _untied(self, d: Distances) -> Distances:
         if not self.runner.candidate.tie_free or d.distinct:
             return d
-        nudge = d.nudged if isinstance(d, Placement) else nudged
+        nudge: Any = d.nudged if isinstance(d, Placement) else nudged
         return nudge(d, self.random.randint(1, 1000), self.random.choice((5, 12)))
 
     def for_hypothesis(self) -> Any:

@@ -239,7 +239,7 @@ def _among(function: Callable[[Row], Any]) -> Callable[..., Any]:
         a: np.ndarray, axis: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
     ) -> Any:
         if where is not True:
-            a = np.where(where, a, None)
+            a = np.where(where, a, np.array(None))
         start = (
             []
             if initial is None
@@ -265,7 +265,8 @@ reduction("nansum", lambda row: total([x for x in row if not is_nan(x)]))
 reduction("nanmean", _present(mean))
 reduction("nanmin", _present(least))
 reduction("nanmax", _present(greatest))
-for _name, _reduction in {"add": total, "minimum": least, "maximum": greatest}.items():
+_REDUCED: dict[str, Any] = {"add": total, "minimum": least, "maximum": greatest}
+for _name, _reduction in _REDUCED.items():
     _real = getattr(np, _name)
     LIBRARY[id(_real)].members["reduce"] = entry(
         f"numpy.{_name}.reduce", _real.reduce, "_array:array axis:axis?", partial(along, _reduction, axis=0)
