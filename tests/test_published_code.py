@@ -1,4 +1,4 @@
-"""Published indices and algorithms in everyday NumPy and SciPy, written with no regard to what is followed."""
+"""Published indices and algorithms in everyday NumPy, written with no regard to what is followed."""
 
 from pathlib import Path
 

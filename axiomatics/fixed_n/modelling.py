@@ -24,6 +24,8 @@ from axiomatics.system.budget import Clock, Effort
 
 Key = tuple[int, Partition | None, int | None]
 
+#: Asking whether a path is possible takes as long as following this many.
+_PATHS_A_QUERY = 25
 _PRUNING_WORK, _AIMING_WORK = 100_000, 30_000
 
 
@@ -91,6 +93,8 @@ class Models:
                 raise Unfinished("the code has too many paths")
 
         def possible(path: list[Node]) -> bool:
+            nonlocal paths
+            paths += _PATHS_A_QUERY
             return not self.solver.impossible(self.untied(graph.all_of(path), unknowns(n, 0)), _PRUNING_WORK)
 
         return build_model(self.runner.twin(k), n, partition, possible, on_path, anonymous, self._given)
