@@ -46,7 +46,7 @@ def test_the_formula_keeps_the_codes_own_names():
 
 def test_a_lemma_is_stated():
     lines, proof = explained(CATALOG["silhouette"], "consistency")
-    assert r"\frac{b(A, i) - a(A, i)}{\mathrm{max}\;\{a(A, i), b(A, i)\}}" in lines[0].latex
+    assert r"\frac{b(A, i) - a(A, i)}{\mathrm{max}\;\{a(A, i), b(A, i)\}}" in lines[1].latex
     assert "when b(A, i) cannot fall and a(A, i) cannot rise" in " ".join(map(plain, proof))
 
 

@@ -82,7 +82,7 @@ def symbol(name: str) -> Maths:
     """A user's name, which stays text whatever is in it."""
     if re.fullmatch(r"[A-Za-z]\d*", name):
         return Maths(name, name[0] + f"_{{{name[1:]}}}" * bool(name[1:]))
-    return Maths(name, r"\mathit{" + re.sub(r"[^A-Za-z0-9]", r"\\_", name) + "}")
+    return Maths(name, r"\mathit{" + re.sub(r"[^A-Za-z0-9-]", r"\\_", name).replace("-", r"\text{-}") + "}")
 
 
 @lru_cache(1 << 12)
