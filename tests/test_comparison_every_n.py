@@ -1,16 +1,19 @@
 """What is read from a comparison index's code: that it ignores names, its pair counts, and proofs."""
 
+import math
 import runpy
+from contextlib import suppress
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axiomatics import Candidate, Verdict, check, comparison, partitions
+from axiomatics import Candidate, Partition, Verdict, check, comparison, partitions
 from axiomatics.all_n.reader import read
 from axiomatics.axioms import PARTITION, axiom, forall, implies, refines
 from axiomatics.axioms.registry import find_axiom
@@ -21,6 +24,7 @@ from axiomatics.comparing.every_n import prove_on_pair_counts
 from axiomatics.comparing.invariance import why_names_may_matter
 from axiomatics.comparing.pair_counts import as_pair_index
 from axiomatics.comparing.point_sums import NotCounted
+from axiomatics.comparing.sampling import random_pair, relabelled
 from axiomatics.core.errors import NoGeneralProof
 from axiomatics.core.kinds import Kind
 from axiomatics.expressions import graph
@@ -49,7 +53,7 @@ def proof(index, claim):
 
 
 def test_just_the_code_that_ignores_names_is_shown_to():
-    unread = ["best_matching"]
+    unread = ["best_matching", "correlation_distance"]
     assert {name for name, x in INDICES.items() if why_names_may_matter(x)} == {*READS_NAMES, *unread}
 
 
@@ -59,9 +63,7 @@ def test_the_expression_in_pair_counts_is_what_the_code_returns(name):
     index = as_pair_index(read(INDICES[name]))
     every = list(product(partitions(5), repeat=2))
     for a, b in [every[0], every[-1], every[51], every[-52], *Random(0).sample(every, 40)]:
-        joined = [(a.together(i, j), b.together(i, j)) for i in range(5) for j in range(i)]
-        counts = map(Fraction, map(joined.count, product((True, False), repeat=2)))
-        point = Point({POINT_COUNT: Fraction(5), **dict(zip(PAIR_COUNTS, counts))})
+        point = pair_counts(a.labels, b.labels)
         expected = float(point[index.value]) if point[index.defined] else float("nan")
         assert INDICES[name](a.labels, b.labels) == pytest.approx(expected, abs=1e-12, nan_ok=True)
 
@@ -161,3 +163,47 @@ def test_a_failure_beyond_the_small_sizes_is_found():
 def test_seven_points(name, claim):
     [result] = check(name, claim, 7, timeout=300)
     assert (result.verdict, result.method) == (Verdict.PROVED, "tables")
+
+
+# The reading of code, judged by brute force
+
+
+IDIOMS = runpy.run_path(str(FILE.with_name("label_idioms.py")))["IDIOMS"]
+
+
+def outcome(idiom, a, b):
+    try:
+        return float(idiom(np.array(a), np.array(b)))
+    except (ArithmeticError, IndexError, ValueError):
+        return math.inf
+
+
+def pair_counts(a, b):
+    joined = [(a[i] == a[j], b[i] == b[j]) for i, j in combinations(range(len(a)), 2)]
+    counts = map(Fraction, map(joined.count, product((True, False), repeat=2)))
+    return Point({POINT_COUNT: Fraction(len(a)), **dict(zip(PAIR_COUNTS, counts))})
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_nothing_false_is_read_from_an_idiom():
+    random, invariant, counted = Random(0), 0, 0
+    pairs = [(a.labels, b.labels) for a, b in product(partitions(3), repeat=2)]
+    pairs += [tuple(p.labels for p in random_pair(n, random)) for n in (4, 5, 6, 7) for _ in range(6)]
+    for idiom in IDIOMS:
+        index, line = comparison(better="higher")(idiom), f"line {idiom.__code__.co_firstlineno}"
+        if why_names_may_matter(index) is None:
+            invariant += 1
+            for a, b in pairs:
+                order = random.sample(range(len(a)), len(a))
+                renamed = [relabelled(Partition(x).renamed(order), random).labels for x in (a, b)]
+                assert outcome(idiom, *renamed) == pytest.approx(outcome(idiom, a, b), nan_ok=True), line
+        with suppress(NotCounted, NoGeneralProof):
+            found = as_pair_index(read(index))
+            counted += 1
+            for a, b in pairs:
+                point = pair_counts(a, b)
+                expected = float(point[found.value]) if point[found.defined] else math.nan
+                assert point[found.hazard] or outcome(idiom, a, b) == pytest.approx(expected, nan_ok=True), (
+                    line
+                )
+    assert invariant >= 45 and counted >= 30

@@ -233,6 +233,18 @@ def test_rounding_refutes_nothing_and_proves_nothing():
     assert result.verdict is UNKNOWN and "Every case passed" in result.reason
 
 
+def test_magnified_rounding_refutes_nothing():
+    *others, baseline = check(OWN + "correlation_distance", n=4, timeout=200)
+    assert all("Every case passed" in result.reason for result in others) and baseline.verdict is REFUTED
+    huge = index(lambda a, b: 1e12 * metrics.adjusted_rand_score(a, b))
+    assert "Every case passed" in one(huge, "constant-baseline", 4).reason
+
+
+def test_the_name_of_the_first_parameter_tells_the_kind():
+    [result] = check(metrics.homogeneity_score, "symmetry", 3, better="higher")
+    assert (result.verdict, result.takes) == (REFUTED, ("labels", "labels"))
+
+
 def test_a_tie_on_floats_is_no_evidence():
     result = of_scikit_learn("fowlkes_mallows_score", "monotonicity", 3)
     assert result.verdict is UNKNOWN and "tie on floats" in result.reason and "passed" not in result.reason

@@ -14,7 +14,7 @@ from axiomatics.axioms.blocks import block_of
 from axiomatics.axioms.evaluation import assignments, evaluator, is_testable
 from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, structure, subterms
-from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances
 from axiomatics.core.partitions import Partition, partitions
 from axiomatics.core.points import Placement
@@ -34,7 +34,7 @@ _MOST_POINTS = 5
 
 def emptiness(axiom: Axiom, n: Size, k: int) -> str | None:
     """Why the axiom holds here whatever the function is, if it does."""
-    if axiom.kind is not Kind.FUNCTION:
+    if axiom.kind.scores:
         return None
     if n == 2 and structure(axiom.formula) in _EMPTY_ON_TWO:
         return "On two points it holds of every function."

@@ -231,7 +231,8 @@ class _InquiryAmongPartitions(_Inquiry):
 
     def _search(self) -> Result | None:
         start = max([self.task.n - 1, *(int(result.n) for result in self.small)]) + 1
-        for n in (n for n in sorted({*range(start, 10), *RUNGS}) if n >= start):
+        sizes = {start, *range(start, 10), *RUNGS} if self.task.thorough else {start, *RUNGS[2::2]}
+        for n in sorted(n for n in sizes if n >= start):
             checkpoint(self._open())
             share = 0.35 if n == start else 0.12 if self.task.thorough else 0.02
             [(_, result)] = carry_out([self._at(n, self.clock.left * share)], jobs=1)

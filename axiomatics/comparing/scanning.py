@@ -1,7 +1,6 @@
 """Going through the cases of one block in search of its simplest counterexample."""
 
 from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from axiomatics.axioms.blocks import Block
@@ -58,7 +57,7 @@ def scan(block: Block, cases: Iterable[Values], n: int, scores: PairScores, tall
             settled.add(key)
         return False
 
-    with suppress(OutOfTime):
+    try:
         for values in cases:
             scores.clock.check()
             tally.cases, left = tally.cases + 1, left - (best is not None)
@@ -76,8 +75,9 @@ def scan(block: Block, cases: Iterable[Values], n: int, scores: PairScores, tall
                     raise
             if left <= 0:
                 break
-    if best is None:
-        scores.clock.check()
+    except OutOfTime:
+        if best is None:
+            raise
     return best and best[1]
 
 

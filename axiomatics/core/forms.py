@@ -29,11 +29,22 @@ _WORDS = {
 }
 #: An undecorated function gets distances if its first parameter has one of these names.
 DISTANCE_NAMES = ("dist", "dists", "distances", "diss", "dissimilarity", "distance_matrix")
+#: An undecorated score compares two partitions if its first parameter has one of these.
+REFERENCE_NAMES = ("labels_true", "true_labels", "y_true")
 _HINTS = {
     Form.DISTANCES: (*DISTANCE_NAMES, "d", "dm", "dmat", "distance", "dist_matrix", "distmat", "dissim"),
     Form.POINTS: ("x", "points", "pts", "data", "coords", "coordinates", "features", "samples", "obs"),
     Form.CLUSTERS: ("clusters", "groups", "blocks"),
-    Form.LABELS: ("labels", "label", "y", "y_pred", "labels_pred", "cluster_labels", "assignments"),
+    Form.LABELS: (
+        *REFERENCE_NAMES,
+        "labels",
+        "label",
+        "y",
+        "y_pred",
+        "labels_pred",
+        "cluster_labels",
+        "assignments",
+    ),
 }
 
 

@@ -11,7 +11,16 @@ from typing import Any
 
 from axiomatics.core.candidates import Better, Candidate
 from axiomatics.core.errors import InputError
-from axiomatics.core.forms import DISTANCE_NAMES, Form, Stated, Takes, hinted, in_words, read_forms
+from axiomatics.core.forms import (
+    DISTANCE_NAMES,
+    REFERENCE_NAMES,
+    Form,
+    Stated,
+    Takes,
+    hinted,
+    in_words,
+    read_forms,
+)
 from axiomatics.core.kinds import Kind
 
 #: What libraries call the number of clusters, which axioms call k.
@@ -213,6 +222,9 @@ def as_candidate(code: Any, better: str | None = None, takes: Stated | None = No
     if isinstance(code, type) or not callable(code):
         raise InputError(f"{name} is not a candidate: it is not a function, and has no fit_predict")
     forms = () if takes is None else read_forms(takes)
+    names = Undecorated(code, Kind.COMPARISON, name)._input_names
+    if direction and not forms and names and names[0].lower() in REFERENCE_NAMES:
+        forms = (Form.LABELS, Form.LABELS)
     if direction is None and len(forms) != 1:
         raise InputError(
             f'{name} is not a candidate yet. Mark it with @clustering or @measure(better="higher"). '

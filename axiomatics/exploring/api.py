@@ -22,7 +22,7 @@ from axiomatics.logic.references import kind_of
 MOST_POINTS = 7
 TIMEOUT = 20.0
 
-_KINDS = {"functions": Kind.FUNCTION, "measures": Kind.MEASURE}
+_KINDS = {f"{kind}s": kind for kind in Kind}
 
 
 @dataclass
@@ -164,7 +164,7 @@ def _posed(
         raise InputError(f"explore does not take axioms for {kind.plural}. Use check or atlas for those.")
     if type(n) is not int or not 2 <= n <= MOST_POINTS:
         raise InputError(f"explore works on 2 points up to the limit of {MOST_POINTS}, not on {n!r}")
-    if kind is Kind.MEASURE and n == 2:
+    if kind.scores and n == 2:
         raise InputError("two points have no non-trivial partition for a measure to score: take n from 3")
     if type(k) is not int or not 1 <= k <= n:
         raise InputError(f"k is a number of clusters from 1 to n = {n}, not {k!r}")

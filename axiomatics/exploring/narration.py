@@ -179,7 +179,7 @@ class _Narrator:
     def _outputs(self, *more: str) -> dict[Thing, Partition]:
         """The outputs that are newly forced by what is known and by these formulas."""
         formulas, n, forced = [*self.known, *more], self.sampling.n, {}
-        if any(axiom.kind == "measure" for axiom in self.axioms):
+        if any(axiom.kind.scores for axiom in self.axioms):
             return {}
         for d in self.writer.things:
             if d.sort is Sort.DISTANCE and d not in self._settled:

@@ -7,7 +7,6 @@ from math import inf
 from time import monotonic
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError
 from axiomatics.exploring.cores import NoAnswer
 from axiomatics.exploring.instances import Instances, Stage, TooManyInstances, stages
@@ -72,7 +71,7 @@ def refute(
     No new stage is begun after `patience` seconds, nor after the question's timeout once there is a proof.
     """
     planned = list(filter(depth.takes, stages(question.n)))
-    everything = [*axioms, *[defined_somewhere] * (question.kind is Kind.MEASURE)]
+    everything = [*axioms, *[defined_somewhere] * question.kind.scores]
 
     def search(
         places: Sequence[int], deadline: float, first: bool = False

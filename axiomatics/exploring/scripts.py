@@ -8,7 +8,6 @@ from typing import Any
 
 from axiomatics import axioms, logic
 from axiomatics.axioms.language import Axiom
-from axiomatics.core.candidates import Kind
 from axiomatics.core.results import FORMAT
 from axiomatics.exploring.question import Question
 from axiomatics.logic.deduction import Step
@@ -53,7 +52,7 @@ def script_text(lines: tuple[str, ...], references: list[str], statement: str, q
     """A file for `axiomatics prove`. The references name the script's axioms, in order."""
     plain = statement.isprintable() and not set(statement) & set('"\\')
     docstring = f'"""{statement}"""' if plain else repr(statement)
-    kind = ", 'measure'" if question.kind is Kind.MEASURE else ""
+    kind = f", '{question.kind}'" if question.kind.scores else ""
     body = (
         "AXIOMS = [\n"
         + "".join(f"    named_axiom({reference!r}{kind}),\n" for reference in references)

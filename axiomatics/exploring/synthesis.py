@@ -168,7 +168,7 @@ def synthesise(axioms: Sequence[Axiom], places: Sequence[int], question: Questio
     """A member of the family that has the axioms at these places."""
     wanted = [axioms[place] for place in places]
     restricts = any(term.op is Op.RESTRICTED for axiom in axioms for term in subterms(axiom.formula))
-    fixed = {"points": question.n} if restricts and question.kind is Kind.FUNCTION else {}
+    fixed = {"points": question.n} if restricts and not question.kind.scores else {}
     seen: list[Witness] = []
     failed: list[dict[str, Any]] = []
     while len(failed) < MOST_PROPOSALS:

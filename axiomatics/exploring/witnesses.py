@@ -8,7 +8,7 @@ from axiomatics.axioms.language import Axiom
 from axiomatics.axioms.terms import CONTINUOUS, Op, subterms
 from axiomatics.catalog import CATALOG, find_candidate
 from axiomatics.checking.api import check
-from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import InputError
 from axiomatics.core.forms import Stated
 from axiomatics.core.results import Result
@@ -56,16 +56,12 @@ def entrants(
         if entrant.candidate.takes_points:
             raise InputError(f"{entrant.reference} takes points, and a witness must take any distances")
     given = [entrant.candidate for entrant in found]
-    found += [
-        Entrant(name, x)
-        for name, x in CATALOG.items()
-        if x.kind is question.kind and x not in given and not x.takes_points
-    ]
+    found += [Entrant(name, x) for name, x in CATALOG.items() if x.kind is question.kind and x not in given]
     return [Entrant(entrant.reference, with_k(entrant.candidate, question)) for entrant in found]
 
 
 def with_k(candidate: Candidate, question: Question) -> Candidate:
-    differs = question.kind is Kind.FUNCTION and candidate.parameters.get("k", question.k) != question.k
+    differs = not question.kind.scores and candidate.parameters.get("k", question.k) != question.k
     return candidate.with_params(k=question.k) if differs else candidate
 
 

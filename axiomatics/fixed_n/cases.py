@@ -21,7 +21,6 @@ from axiomatics.axioms.terms import (
     subterms,
 )
 from axiomatics.core.errors import InputError
-from axiomatics.core.kinds import Kind
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.graph import FALSE, Node
@@ -63,15 +62,7 @@ class Case:
 def cases(block: Block, fixed: Values, chosen: tuple[Any, ...], n: int, models: Models) -> Iterator[Case]:
     """The cases at these values of the finite variables: one for each output on the first distances."""
     runner = models.runner
-    base = Grounder(
-        n,
-        models.domain,
-        models,
-        runner.k,
-        runner.direction,
-        dim=models.dim,
-        tie_free=runner.candidate.tie_free,
-    )
+    base = Grounder(n, models.domain, models, runner.k, runner.direction, dim=models.dim)
     values = {**fixed, **dict(zip(block.finite, chosen))}
     # The first distance function gets the variables that the models use.
     for variable in sorted(block.variables, key=lambda v: v.sort is not Sort.DISTANCE):
@@ -112,7 +103,7 @@ def require_matching_points(axiom: Axiom) -> None:
 
     for term in subterms(axiom.formula):
         # The shortcuts by symmetry, which serve measures, need a formula that cannot tell points apart.
-        ranks = term.op is Op.RANK and axiom.kind is not Kind.FUNCTION
+        ranks = term.op is Op.RANK and axiom.kind.scores
         renames_a_point = term.op is Op.RENAMED and term.sort is Sort.POINT
         if ranks or renames_a_point or (term.op in BINDERS and any(x.sort in SUBJECTS for x in term.value)):
             raise only_for_proofs(term)

@@ -6,7 +6,7 @@ from axiomatics.axioms.blocks import block_of
 from axiomatics.axioms.language import DISTANCE, PARTITION, REAL, Axiom, exists, implies
 from axiomatics.axioms.spelling import Notation, title
 from axiomatics.axioms.terms import Op, Sort, Term
-from axiomatics.core.candidates import Candidate, Kind
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
@@ -48,7 +48,7 @@ def checked(
     notes = [f"{text}: {note}" for note in (*[result.reason] * result.vacuous, *result.notes)]
     if n is None:
         # An input on which a measure does not return counts as unscored. A function has no such excuse.
-        if not result.total and candidate.kind is Kind.FUNCTION:
+        if not (result.total or candidate.kind.scores):
             _fail(claim, Verdict.UNKNOWN, "check does not show that the code returns on every input")
         least = least_for_every_n(candidate, axiom)
         text += f" for all n ≥ {least}" + ", wherever it returns" * (not result.total)
@@ -120,7 +120,7 @@ def replayed(
     candidate: Candidate, d: object, partition: object, n: int | None, notation: Notation
 ) -> tuple[Term, str, list[str]]:
     """The candidate's output or score on concrete input, as a formula and in words, and how it was read."""
-    if (partition is None) != (candidate.kind is Kind.FUNCTION):
+    if (partition is None) == candidate.kind.scores:
         raise InputError("a function is replayed on distances, and a measure on distances and a partition")
     _refuse_points(candidate)
     d = term_of(d, Sort.DISTANCE)

@@ -8,7 +8,7 @@ from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import TOLERANCE
-from axiomatics.core.outputs import BadOutput, InfiniteScore
+from axiomatics.core.outputs import BadOutput
 from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Witness
 
@@ -33,10 +33,9 @@ class Call(NamedTuple):
 class Crash(Exception):
     """The candidate failed on a valid input. The text completes "it ..."."""
 
-    def __init__(self, reason: str, call: Call, infinite: bool = False) -> None:
+    def __init__(self, reason: str, call: Call) -> None:
         super().__init__(reason)
-        #: `infinite` says that it returned an infinity.
-        self.call, self.infinite = call, infinite
+        self.call = call
 
     @property
     def witness(self) -> Witness:
@@ -45,7 +44,7 @@ class Crash(Exception):
 
 def crash_of(candidate: Candidate, error: BaseException, call: Call) -> Crash:
     if isinstance(error, BadOutput):
-        return Crash(str(error), call, isinstance(error, InfiniteScore))
+        return Crash(str(error), call)
     if isinstance(error, InputError):
         return Crash(f"refused its input: {error}", call)
     code = getattr(candidate.function, "__code__", None)
@@ -59,7 +58,7 @@ def crash_of(candidate: Candidate, error: BaseException, call: Call) -> Crash:
     return Crash(f"raised {type(error).__name__}{where}{text}{advice}", call)
 
 
-def is_close(x: Any, y: Any, tolerance: Fraction = TOLERANCE) -> bool:
+def is_close(x: Fraction, y: Fraction, tolerance: Fraction = TOLERANCE) -> bool:
     """Whether the gap is within the tolerance of the larger, taken as at least a thousandth."""
     return abs(x - y) <= tolerance * max(abs(x), abs(y), Fraction(1, 1000))
 

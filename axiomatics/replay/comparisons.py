@@ -13,16 +13,20 @@ import numpy as np
 from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values, evaluator
 from axiomatics.axioms.terms import Op, Term
-from axiomatics.core.numbers import TOLERANCE
+from axiomatics.core.candidates import Candidate
 from axiomatics.core.pairings import Pairing, Shuffle, Side
+from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Result, Witness
 from axiomatics.expressions import exact
 from axiomatics.expressions.exact import Irrational, Unsure
-from axiomatics.replay.calls import Call, Crash, agree, is_close
+from axiomatics.replay.calls import Call, Crash, agree
 from axiomatics.replay.runner import CandidateRunner
 from axiomatics.replay.witnesses import is_member
 from axiomatics.symbolic.paths import NotFollowed
 
+#: On floats, the share of an index's size that may be rounding. A root or an arccosine magnifies the last bit
+#: of a float to 1e-8.
+SLACK = Fraction(1, 10**6)
 #: A mean is taken over this many pairs at most.
 MOST_SHUFFLED = 50_000
 #: A witness lists its calls only if they are this few.
@@ -30,24 +34,33 @@ _MOST_CALLS = 12
 
 
 def _lifted(operation: Callable[[float, float], float]) -> Any:
-    return lambda self, other: Tolerant(operation(self.value, float(other)))
+    def method(self: "Tolerant", other: Any) -> "Tolerant":
+        y, theirs = float(other), getattr(other, "slack", 0.0)
+        slack = (
+            self.slack * abs(y) + theirs * abs(self.value)
+            if operation is operator.mul
+            else self.slack + theirs
+        )
+        return Tolerant(operation(self.value, y), slack)
+
+    return method
 
 
 def _tolerating(holds: Callable[[float, float], bool]) -> Any:
     def compare(self: "Tolerant", other: Any) -> bool:
-        x, y = self.value, float(other)
-        return holds(0, 0) if is_close(x, y) else holds(x, y)
+        gap = self - other
+        return holds(0 if abs(gap.value) <= gap.slack else gap.value, 0)
 
     return compare
 
 
 class Tolerant:
-    """A score that was computed on floats. It is equal to every number within the tolerance of it."""
+    """A number that was computed on floats. It is equal to every number within its slack."""
 
-    __slots__ = ("value",)
+    __slots__ = ("slack", "value")
 
-    def __init__(self, value: float) -> None:
-        self.value = value
+    def __init__(self, value: float, slack: float) -> None:
+        self.value, self.slack = value, slack
 
     def __float__(self) -> float:
         return self.value
@@ -62,6 +75,18 @@ class Tolerant:
 
 class ComparisonRunner(CandidateRunner):
     """Its calls are pairings."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        super().__init__(candidate)
+        self._sizes: dict[int, float] = {}
+
+    def _size(self, n: int) -> float:
+        """How large its scores are on n points. A score near 0 may be what is left when such ones cancel."""
+        if n not in self._sizes:
+            samples = [Partition(point // step for point in range(n)) for step in (1, 2, n)]
+            scores = (self.as_written(a, b) for a, b in product(samples, repeat=2))
+            self._sizes[n] = max(abs(float(score or 0)) for score in scores)
+        return self._sizes[n]
 
     def _float_arguments(self, call: Any) -> tuple[Any, ...]:
         return np.array(call.a.labels), np.array(call.b.labels)
@@ -83,7 +108,11 @@ class ComparisonRunner(CandidateRunner):
         """
         real = self.as_written(*call)
         if self.inexact:
-            return real if real is None else Tolerant(float(real))
+            return (
+                real
+                if real is None
+                else Tolerant(float(real), float(SLACK) * max(abs(real), self._size(call.n), 1e-3))
+            )
         try:
             value = self._run(call)
             close = agree(exact.approximate(value) if type(value) is Irrational else value, real)
@@ -176,7 +205,7 @@ def counterexample(runner: ComparisonRunner, block: Block, values: Values, n: in
         [(variable.value, values[variable]) for variable in block.variables],
         calls if len(calls) <= _MOST_CALLS else [],
         tie_free=not oracle.tied,
-        tolerance=TOLERANCE if runner.inexact else None,
+        tolerance=SLACK if runner.inexact else None,
     )
 
 
@@ -221,6 +250,6 @@ def _difference(saved: Witness, found: Witness) -> str | None:
     for pairing, claimed in saved.calls:
         actual = scores[pairing]
         rounded = float in (type(claimed), type(actual)) and None not in (claimed, actual)
-        if not (is_close(claimed, actual) if rounded else claimed == actual):
+        if not (agree(Fraction(claimed), Fraction(actual)) if rounded else claimed == actual):
             return f"the score of {pairing.b} against {pairing.a} is {actual}, but the file says {claimed}"
     return "it is marked tie-free, and is not" if saved.tie_free and not found.tie_free else None

@@ -1,5 +1,6 @@
 """A counterexample for a comparison index: its partitions, their contingency tables and their scores."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -50,16 +51,22 @@ def _headings(side: Side) -> list[str]:
 
 def compared(witness: Witness) -> list[Compared]:
     scores = [score for _, score in witness.calls if score is not None]
-    return [
-        Compared(pairing, (_name(pairing.a, witness), _name(pairing.b, witness)), _number(score, scores))
-        for pairing, score in witness.calls
-    ]
+    uses = Counter[str]()
 
+    def name(side: Side) -> str:
+        """Of the variables that have this value, the one that has been named least."""
+        shuffled = isinstance(side, Shuffle)
+        fitting = [
+            variable
+            for variable, value in witness.variables.items()
+            if side == (Shuffle(value.shape) if shuffled and isinstance(value, Partition) else value)
+        ]
+        if not fitting:
+            return f"[{side}]"
+        uses[chosen := min(fitting, key=uses.__getitem__)] += 1
+        return f"shuffled({chosen})" if shuffled else chosen
 
-def _name(side: Side, witness: Witness) -> str:
-    if isinstance(side, Shuffle):
-        return f"a shuffle of sizes {'+'.join(map(str, side.shape))}"
-    return next((name for name, value in witness.variables.items() if value == side), str(side))
+    return [Compared(call, (name(call.a), name(call.b)), _number(x, scores)) for call, x in witness.calls]
 
 
 def _number(x: Fraction | float | None, others: list[Any]) -> str:
@@ -78,12 +85,8 @@ def _listed(items: list[str]) -> str:
 
 
 def story(witness: Witness) -> str:
-    calls = compared(witness)
-    # A partition that is only shuffled is told by its sizes.
-    unseen = {x for x, value in witness.variables.items() if isinstance(value, Partition)}
-    unseen = unseen - {x for call in calls for x in call.names} if any(c.shuffled for c in calls) else set()
-    given = [f"{name} = {value}" for name, value in witness.variables.items() if name not in unseen]
-    scores = [f"{call.call} {call.score}" for call in calls]
+    given = [f"{name} = {value}" for name, value in witness.variables.items()]
+    scores = [f"{call.call} {call.score}" for call in compared(witness)]
     if not given and not scores:
         return "Trying every case shows that it is false."
     return f"It fails{f' at {_listed(given)}' * bool(given)}{f', where {_listed(scores)}' * bool(scores)}."
@@ -118,7 +121,7 @@ def remark_blocks(witness: Witness, notes: list[str]) -> Iterator[Block]:
     if any(call.shuffled for call in compared(witness)):
         said.append("The score of a shuffle is the mean over all partitions with those cluster sizes.")
     if witness.tolerance is not None:
-        said.append(f"The code rounds, so gaps under {float(witness.tolerance):g} of a score are ignored.")
+        said.append(f"The code rounds, so gaps under {float(witness.tolerance):g} of its scores are ignored.")
     elif len(witness.calls) == 2 and witness.calls[0][1] == witness.calls[1][1] and not witness.tie_free:
         said.append("The two scores are exactly equal.")
     if said:

@@ -8,7 +8,6 @@ from typing import Any
 
 from axiomatics.axioms.language import Axiom
 from axiomatics.checking.emptiness import emptiness
-from axiomatics.core.candidates import Kind
 from axiomatics.core.results import Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.exploring.api import Exploration
@@ -41,7 +40,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _setting_data(axioms: Sequence[Axiom], question: Question) -> dict[str, Any]:
-    k = {"k": question.k} if question.kind is Kind.FUNCTION else {}
+    k = {} if question.kind.scores else {"k": question.k}
     return {"axioms": _names(axioms), "for": f"{question.kind}s", "n": question.n, **k}
 
 

@@ -128,6 +128,15 @@ def sokal_sneath(a, b):
     return (share(n11, n10, n01) + share(n11, n01, n10) + share(n00, n01, n10) + share(n00, n10, n01)) / 4
 
 
+@comparison(better="lower")
+def correlation_distance(a, b):
+    """The arccosine is not followed, and it turns a rounding error of 1e-16 into one of 1e-8."""
+    n11, n10, n01, n00 = counted(a, b)
+    spread = math.prod(map(math.sqrt, (n11 + n10, n11 + n01, n00 + n10, n00 + n01)))
+    cosine = (n11 * n00 - n10 * n01) / spread if spread else float(n10 + n01 == 0)
+    return math.acos(max(-1, min(1, cosine))) / math.pi
+
+
 def entropies(a, b):
     joint = table_of(a, b) / len(a)
     of_a, of_b = (-np.sum(p * np.log(p)) for p in (joint.sum(axis=1), joint.sum(axis=0)))

@@ -41,6 +41,8 @@ def arithmetic(op: Operator, x: Typed, y: Typed) -> Typed:
         kind = replace(BOOL, numpy=x.type.numpy or y.type.numpy)
         if op in (ast.BitAnd, ast.BitOr) or (op is ast.Mult and kind.numpy):
             return Typed((b.either if op is ast.BitOr else b.both)(x.formula, y.formula), kind)
+        if op is ast.BitXor:
+            return Typed(b.choose(x.formula, b.negate(y.formula), y.formula), kind)
         if kind.numpy:
             raise NotUnderstood("computes with two truth values, which NumPy and Python do differently")
     if op in (ast.Pow, ast.FloorDiv, ast.Mod) and NUMPY_BOOL in (x.type, y.type):

@@ -385,3 +385,9 @@ def entropy(pk: Any, *, base: Any = None) -> Any:
     shares = np.asarray(pk) / np.sum(pk)
     nats = np.sum(np.where(shares < 0, -np.inf, -xlogy(shares, shares)))
     return nats if base is None else nats / np.log(base)
+
+
+@stands_for("numpy.array_equal")
+def array_equal(a1: Any, a2: Any) -> Any:
+    x, y = np.asarray(a1), np.asarray(a2)
+    return x.shape == y.shape and bool(np.all(x == y))
