@@ -175,6 +175,8 @@ class Term:
 
 def expect(thing: object, *sorts: Sort) -> Term:
     """`thing` as a term of one of these sorts. Python numbers and booleans become constants."""
+    if type(thing) is Term and thing.sort in sorts:
+        return thing
     if isinstance(thing, bool):
         thing = Term(Op.CONST, Sort.TRUTH, value=thing)
     elif not isinstance(thing, Term) and Sort.REAL in sorts:

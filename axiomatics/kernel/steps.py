@@ -63,6 +63,7 @@ class Translation:
         #: Whether a quantifier over anything but points was left as an atom.
         self.opaque = False
         self._free: dict[Term, tuple[Term, ...]] = {}
+        self._named: dict[Term, str] = {}
         self._made: dict[Hashable, PairTable] = {}
         self.assertions = [self.formula(formula, {}, 1) for formula in formulas]
         if detail is Detail.FULL:
@@ -78,9 +79,24 @@ class Translation:
     def name(self, term: Term, scope: Scope, sign: Sign = 0) -> str:
         """A term of any sort."""
         op, args = term.op, term.args
+        if term in self._named:
+            return self._named[term]
         if term.sort is Sort.POINT:
             return self.points.spelled(self.point(term, scope))
-        match op:
+        match op:  # The cases that a written-out quantifier repeats most come first.
+            case Op.AT | Op.TOGETHER:
+                return self._entry(args, scope, Sort.DISTANCE if op is Op.AT else Sort.PARTITION)
+            case Op.IMPLIES:
+                unless = negation(self.formula(args[0], scope, -sign))
+                return unless if unless == "true" else either((unless, self.formula(args[1], scope, sign)))
+            case Op.EQ:
+                return self._equal(args[0], args[1], scope, sign)
+            case Op.LT | Op.LE:
+                return f"({_ARITHMETIC[op]} {self.real(args[0], scope)} {self.real(args[1], scope)})"
+            case Op.NOT:
+                return negation(self.formula(args[0], scope, -sign))
+            case Op.AND | Op.OR:
+                return (both if op is Op.AND else either)(self.formula(a, scope, sign) for a in args)
             case Op.VAR | Op.LITERAL if term.sort in (Sort.DISTANCE, Sort.PARTITION):
                 return self.table(term, scope).name
             case Op.OUTPUT | Op.SCALED | Op.RENAMED | Op.RESTRICTED:
@@ -92,6 +108,8 @@ class Translation:
                 elif op is Op.VAR and term.sort is Sort.COUNT:
                     counts = (equal(name, number(k + 1)) for k in range(self.n or 0))
                     self.signature.state(either(counts) if self.n else f"(>= {name} 1.0)")
+                if op is Op.VAR:
+                    self._named[term] = name
                 return name
             case Op.LITERAL if term.sort in SUBJECTS:
                 return self._subject(term.sort, term.value)[0]
@@ -105,26 +123,13 @@ class Translation:
                 return str(bool(term.value)).lower() if term.sort is Sort.TRUTH else number(term.value)
             case Op.NAMED:
                 return self.formula(args[0], scope, sign)
-            case Op.NOT:
-                return negation(self.formula(args[0], scope, -sign))
-            case Op.AND | Op.OR:
-                return (both if op is Op.AND else either)(self.formula(a, scope, sign) for a in args)
-            case Op.IMPLIES:
-                unless = negation(self.formula(args[0], scope, -sign))
-                return unless if unless == "true" else either((unless, self.formula(args[1], scope, sign)))
             case Op.FORALL | Op.EXISTS:
                 return self._quantified(term, scope, sign)
-            case Op.EQ:
-                return self._equal(args[0], args[1], scope, sign)
-            case Op.LT | Op.LE:
-                return f"({_ARITHMETIC[op]} {self.real(args[0], scope)} {self.real(args[1], scope)})"
             case Op.ADD | Op.SUB | Op.MUL | Op.DIV:
                 return self.signature.operate(_ARITHMETIC[op], *(self.real(a, scope) for a in args))
             case Op.CASES:
                 then, otherwise = self.real(args[1], scope), self.real(args[2], scope)
                 return f"(ite {self.formula(args[0], scope, 0)} {then} {otherwise})"
-            case Op.AT | Op.TOGETHER:
-                return self._entry(args, scope, Sort.DISTANCE if op is Op.AT else Sort.PARTITION)
             case Op.MEMBER:
                 return self._member(self.point(args[0], scope), args[1], scope)
             case Op.SIZE | Op.PAIR_SUM:
