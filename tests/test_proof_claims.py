@@ -128,6 +128,11 @@ def test_no_theorem_vanishes_with_its_name(script):
     assert [(x.name, x.verdict) for x in both] == [("same", "refuted"), ("same~2", "proved")]
 
 
+def test_a_decorator_without_parentheses_is_explained(script):
+    with pytest.raises(InputError, match="with parentheses"):
+        prove(script("@theorem\ndef claim(proof):\n    pass\n"))
+
+
 def test_the_conclusion_comes_before_the_docstring(cli, script):
     path = script('@theorem()\ndef claim(proof):\n    "All is constant."\n    return proof.algebra(TRUISM)\n')
     text = cli("prove", path).stdout

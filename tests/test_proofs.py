@@ -1,6 +1,7 @@
 """The scripts that ship are proved, by two solvers, and fail when they are broken."""
 
 import json
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -89,11 +90,20 @@ def test_the_function_for_an_antichain_is_shown_to_exist_and_not_assumed():
     }
 
 
-@pytest.mark.parametrize("name", [pytest.param(x, marks=[slow] * (x != "measure-axioms")) for x in OTHERS])
+@slow
+@pytest.mark.parametrize("name", OTHERS)
 def test_the_scripts_that_rest_on_check(name):
     (result,) = prove(name, n=4 if name in ("controls", "derived-measures") else 3)
     assert (result.verdict, result.warnings) == (Verdict.PROVED, []), failures(result)
     assert any(assumption.startswith("check: ") for assumption in result.assumes)
+
+
+@slow
+def test_the_axioms_for_measures_hold_together_from_three_points():
+    (found,) = prove("measure-axioms:all-five-together")
+    assert (found.verdict, found.scope) == (Verdict.PROVED, "all n ≥ 3")
+    assert re.fullmatch(r"∃ m ∈ measures: (\S+\(m\) ∧ ){4}strict-richness\(m\)", found.runs[0].conclusion)
+    assert "check: dunn satisfies strict-richness for all n ≥ 3" in found.assumes
 
 
 def test_every_shipped_theorem_states_its_goal():

@@ -35,7 +35,7 @@ def checked(
     n, name, k = kernel.setting.n, notation.name(candidate), candidate.parameters.get("k", 2)
     if n is None and not holds:
         raise InputError("a counterexample is about one n at a time: give the theorem an n, as in n=3")
-    _refuse_points(candidate)
+    _require_distances(candidate)
     if axiom.varies_k and not isinstance(k, int):
         # The kernel reads f(d) as f(d, k=f.k), which holds only if the candidate's own k is a number.
         raise InputError(f"{axiom.name} varies k, so give {name} a whole number as its k")
@@ -52,13 +52,13 @@ def checked(
             _fail(claim, Verdict.UNKNOWN, "check does not show that the code returns on every input")
         least = least_for_every_n(candidate, axiom)
         text += f" for all n ≥ {least}" + ", wherever it returns" * (not result.total)
-        claim = implies(distinct_points([f"x{i}" for i in range(least)]), claim)
+        claim = implies(distinct_points([f"x{i + 1}" for i in range(least)]), claim)
     return kernel.outside(Source.CHECK, notation.glossed(text, claim), claim), notes
 
 
-def _refuse_points(candidate: Candidate) -> None:
-    if candidate.takes_points:
-        raise InputError(f"{candidate.name} takes points, and a proof is about distances")
+def _require_distances(candidate: Candidate) -> None:
+    if candidate.takes_points or not candidate.kind.reads_distances:
+        raise InputError(f"{candidate.name} takes {candidate.takes[0]}, and a proof is about distances")
 
 
 def _insist(result: Result, claim: Term, holds: bool) -> None:
@@ -120,9 +120,9 @@ def replayed(
     candidate: Candidate, d: object, partition: object, n: int | None, notation: Notation
 ) -> tuple[Term, str, list[str]]:
     """The candidate's output or score on concrete input, as a formula and in words, and how it was read."""
+    _require_distances(candidate)
     if (partition is None) == candidate.kind.scores:
         raise InputError("a function is replayed on distances, and a measure on distances and a partition")
-    _refuse_points(candidate)
     d = term_of(d, Sort.DISTANCE)
     inputs = [d] if partition is None else [d, term_of(partition, Sort.PARTITION)]
     if any(given.op is not Op.LITERAL or given.value.n != n for given in inputs):

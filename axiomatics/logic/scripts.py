@@ -83,7 +83,7 @@ class Argument:
 
 
 def theorem(
-    *,
+    *bare: object,
     goal: Goal | str | None = None,
     n: int | range | None = None,
     least: int = 2,
@@ -96,6 +96,8 @@ def theorem(
     from `least` or the range's start upwards. With `metrics` it is proved again among metrics. A `figure`
     illustrates the argument in notes and with `--figure`, and is no part of the proof.
     """
+    if bare:
+        raise InputError("write @theorem() with parentheses, and name its options, as in goal=FALSE")
     if not (n is None or isinstance(n, int) or (isinstance(n, range) and n)):
         raise InputError(f"a theorem's n is a number or a range that is not empty, not {n!r}")
     domains = (Domain.POSITIVE, Domain.METRIC) if metrics else (Domain.POSITIVE,)
