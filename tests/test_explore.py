@@ -135,7 +135,7 @@ def proved_in_the_atlas(kind):
             header = [cell.replace(" ", "-") for cell in cells] if name == kind else []
         for axiom_name, cell in zip(header, cells):
             proved[name] |= {axiom_name} if re.search(r"✓\s3", cell) else set()
-    assert len(proved) > sum(x.kind is kind for x in CATALOG.values())
+    assert len(proved) > sum(x.kind is kind and not x.takes_points for x in CATALOG.values())
     return set(map(frozenset, proved.values()))
 
 

@@ -9,6 +9,7 @@ import operator
 import warnings
 from copy import deepcopy
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
@@ -149,7 +150,11 @@ def assert_same(found, real, run):
             assert_same(x, y, run)
     elif isinstance(found, scipy_calls.SparseGraph):
         assert_same(found.toarray(), real.toarray(), run)
-        assert_same((found.data, found.nonzero(), found.sum()), (real.data, real.nonzero(), real.sum()), run)
+        assert_same(
+            (found.data, found.nonzero(), found.sum(), found.max()),
+            (real.data, real.nonzero(), real.sum(), real.max()),
+            run,
+        )
         assert_same((found.tocoo().row, found.tocoo().col), (real.tocoo().row, real.tocoo().col), run)
     elif isinstance(found, scipy_statistics.Correlation | SimpleNamespace):
         for name in vars(found):
@@ -219,6 +224,15 @@ def calls(entry, random):
                 options[p.name] = example(p, random)
         if not entry.name.startswith("the method") or isinstance(args[0], np.ndarray | np.generic):
             yield args, options, constants
+
+
+def test_the_manual_names_every_call():
+    page = (Path(__file__).parents[1] / "docs" / "followed.md").read_text()
+    names = {
+        entry.name.split()[-1].split(".")[-1] for entry in ENTRIES if "." in entry.name or " " in entry.name
+    }
+    general = {"nlargest", "nsmallest", "truediv", "simplefilter", "filterwarnings"}
+    assert [name for name in sorted(names - general) if f"{name}`" not in page] == []
 
 
 def test_every_type_of_argument_has_examples():

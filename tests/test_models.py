@@ -22,7 +22,7 @@ from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.system.loading import load_file
 
 OWN = vars(load_file(Path(__file__).parent / "candidates" / "ordinary.py"))
-CANDIDATES = {name: x for name, x in CATALOG.items() if x.kind.reads_distances}
+CANDIDATES = {name: x for name, x in CATALOG.items() if x.kind.reads_distances and not x.takes_points}
 CANDIDATES |= {name: x for name, x in OWN.items() if isinstance(x, Candidate)}
 del CANDIDATES["kruskal_by_heap"]  # Thousands of paths.
 runner_of = cache(CandidateRunner)

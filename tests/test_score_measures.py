@@ -15,7 +15,9 @@ from axiomatics.catalog import CATALOG
 from axiomatics.data import Status, clustered, margins, ranking, score
 from axiomatics.data.measures import FAST_PATHS, MAX_RANKED
 
-MEASURES = {name: entry for name, entry in CATALOG.items() if entry.kind == "measure"}
+MEASURES = {
+    name: entry for name, entry in CATALOG.items() if entry.kind == "measure" and not entry.takes_points
+}
 MARGINS = [name for name in MEASURES if "margin" in name]
 
 

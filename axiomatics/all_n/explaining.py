@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, cycle
 
 from axiomatics.all_n.printing import Letters, Printer, filled, lettered
 from axiomatics.core.results import Maths, Sentence
+from axiomatics.derivations.behaviours import Behaviour
 from axiomatics.derivations.checker import CheckedProof
-from axiomatics.derivations.directions import Behaviour
 from axiomatics.derivations.formula import Formula, Head, parts
 from axiomatics.derivations.intervals import NON_NEGATIVE, POSITIVE
 from axiomatics.derivations.lemmas import FALLS, RISES, LocalLemma
 from axiomatics.derivations.steps import Inference
+from axiomatics.derivations.trimmed_sums import trimmed_sum
 
 _MOST_STEPS = 14
 _GATHERED = {
@@ -26,6 +28,7 @@ def sentences(proof: CheckedProof, printer: Printer, as_read: Formula) -> tuple[
     known, opening = len(printer.definitions), list[Sentence]()
     if proof.certificate.formula is not as_read:
         among = "Among points, the" if any(x.op is Head.COORDINATE for x in parts(as_read)) else "The"
+        printer.expect(proof.certificate.formula)
         opening.append((f"{among} formula equals ", printer.text(proof.certificate.formula, {}), "."))
     argument = _argument(proof, printer)
     if names := printer.definitions[known:]:
@@ -59,12 +62,18 @@ def _steps(root: Inference, printer: Printer) -> list[tuple[Inference, Maths, Le
         for premise in step.premises:
             visit(premise, letters)
         gathers = f.op in _GATHERED and f.args[0].op is not Head.LIST
-        if _reads_distances(f) and (gathers or f.op in _LOOPS or isinstance(step.hint, LocalLemma)):
-            text = printer.text(f, letters)
+        if _reads_distances(f) and (
+            gathers or _trades(f) or f.op in _LOOPS or isinstance(step.hint, LocalLemma)
+        ):
+            text = printer.text(f, letters) if step is not root else Maths("the score", r"\text{the score}")
             found.setdefault(text.plain, (step, text, letters))
 
     visit(root, {})
     return list(found.values())[-_MOST_STEPS:]
+
+
+def _trades(f: Formula) -> bool:
+    return f.op is Head.SUB and any(map(trimmed_sum, f.args))
 
 
 def _reads_distances(f: Formula) -> bool:
@@ -161,16 +170,14 @@ def _by_direction(proof: CheckedProof, printer: Printer) -> Iterator[Sentence]:
         "Keep the partition, and change the distances so that none within a cluster grows and none between "
         "clusters shrinks.",
     )
+    openings = chain(["Then "], cycle(["Next, ", "Also, "]))
     for step, text, letters in _steps(proof.root, printer):
         if _moves(step.claim) != "may change" and step.claim.element is None:
-            sign = f", and it is {_sign(step.claim)}" * bool(_sign(step.claim))
-            yield text, f" {_moves(step.claim)}", *_reason(step, printer, letters), f"{sign}."
-    better = proof.certificate.better
-    plain = proof.root.formula.op not in _GATHERED and not proof.root.hint
-    yield (
-        f"{'By the signs and directions of its parts,' if plain else 'So'} the score "
-        f"{_moves(proof.root.claim)}. As {better} is better, it does not get worse.",
-    )
+            sign = f"is {_sign(step.claim)} and " * bool(_sign(step.claim))
+            yield next(openings), text, f" {sign}{_moves(step.claim)}", *_reason(step, printer, letters), "."
+    if proof.root.formula.op not in _GATHERED and not proof.root.hint:
+        yield (f"By the signs and directions of its parts, the score {_moves(proof.root.claim)}.",)
+    yield (f"As {proof.certificate.better} is better, it does not get worse.",)
 
 
 def _reason(step: Inference, printer: Printer, letters: Letters) -> Sentence:
@@ -180,10 +187,11 @@ def _reason(step: Inference, printer: Printer, letters: Letters) -> Sentence:
         rest: list[str | Maths] = []
         for value in step.hint.values:
             rest += [" and " if rest else " when ", printer.text(value, letters), f" {_moves(known[value])}"]
+        cases = f" in each of {len(step.hint.proofs)} cases" * (len(step.hint.proofs) > 1)
+        return *rest, f". That is an inequality of polynomials{cases}, which the certificate proves"
+    if _trades(f):
         return (
-            *rest,
-            f". That is an inequality of polynomials in each of {len(step.hint.proofs)} cases, which the "
-            "certificate proves",
+            ", since it is the greatest change from trading distances within clusters for as many between",
         )
     if f.op in _LOOPS:
         return (", by induction on the rounds of its loop",)

@@ -1,9 +1,10 @@
 """Formulas as mathematics, in plain text and in LaTeX, with the long parts set out as definitions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count
 
 from axiomatics.all_n.reader.building import cluster_of
@@ -18,12 +19,13 @@ from axiomatics.derivations.formula import (
     ZERO,
     Formula,
     Head,
+    N,
     bind,
     conjuncts,
     opened,
     parts,
     variable,
-)  # fmt: skip
+)
 
 #: The letter of each opened variable.
 Letters = Mapping[Formula, str]
@@ -45,7 +47,7 @@ _TEMPLATES: dict[Head, tuple[str, int]] = {
     Head.CHOICES: ("representatives(C)", _ATOM), Head.PICK: ("#0(#1)", _ATOM),
     Head.PARTITIONS: ("partitions(#0, #1)", _ATOM), Head.ABS: ("|#0|", _ATOM),
     Head.WRAP: ("int64(#0)", _ATOM), Head.RANGE: ("range(#0)", _ATOM), Head.AT: ("#0[#1]", _ATOM),
-    Head.SLICE: ("slice(#0, #1, #2)", _ATOM), Head.RANK: ("place(#1, #0)", _ATOM),
+    Head.RANK: ("place(#1, #0)", _ATOM),
     Head.SOME: ("nonempty #0", _POWER), Head.IF: ("#1 if #0 else #2", 0), Head.NOT: ("not #0", 2),
     Head.LESS: ("#0 < #1", 2), Head.AT_MOST: ("#0 ≤ #1", 2), Head.EQUAL: ("#0 = #1", 2),
     Head.ADD: ("#0 + #1", _SUM), Head.SUB: ("#0 − #1", _SUM), Head.MUL: ("#0 · #1", _PRODUCT),
@@ -80,7 +82,7 @@ def symbol(name: str) -> Maths:
     """A user's name, which stays text whatever is in it."""
     if re.fullmatch(r"[A-Za-z]\d*", name):
         return Maths(name, name[0] + f"_{{{name[1:]}}}" * bool(name[1:]))
-    return Maths(name, r"\mathit{" + re.sub(r"[^A-Za-z0-9]", r"\\_", name) + "}")
+    return Maths(name, r"\mathit{" + re.sub(r"[^A-Za-z0-9-]", r"\\_", name).replace("-", r"\text{-}") + "}")
 
 
 @lru_cache(1 << 12)
@@ -89,6 +91,12 @@ def skeleton(f: Formula) -> Formula:
     if f.op in (Head.VARIABLE, Head.BOUND):
         return NONE
     return Formula(f.op, *map(skeleton, f.args), value=f.value)
+
+
+def _closed(f: Formula) -> tuple[Formula, list[Formula]]:
+    """The formula with its variables bound, so that their names do not matter, and those variables."""
+    free = [x for x in parts(f) if x in f.free]
+    return reduce(lambda body, x: bind(x, body), free, f), free
 
 
 def lettered(letters: Letters, x: Formula) -> Letters:
@@ -101,28 +109,36 @@ class Printer:
     def __init__(self, names: Mapping[Formula, str]) -> None:
         """`names` says what the code calls some of the parts."""
         reserved = {*"".join(_ALPHABETS.values()), *"xyzwdnkCX_"}
-        self._names = {skeleton(f): name for f, name in names.items() if name not in reserved}
+        self._names: dict[Formula, str] = {}
+        for f, name in names.items():
+            if name not in reserved and any(
+                x.op in (Head.DISTANCE, Head.COORDINATE, Head.COUNT) for x in parts(f)
+            ):
+                self._names.setdefault(_closed(f)[0], name)
+        self._repeated: set[Formula] = set()
         self._defined: dict[Formula, str] = {}
         self.definitions: list[Maths] = []
 
     def lines(self, name: str, f: Formula, inputs: str) -> tuple[Maths, ...]:
         """The whole formula, and then each definition before those that it uses."""
+        self.expect(f)
         whole = filled(f"#0({inputs}) = #1", symbol(name), self._written(f, {})[0])
         return whole, *reversed(self.definitions)
 
+    def expect(self, formula: Formula) -> None:
+        """Note the parts that this formula uses twice, which are worth a name."""
+        uses = Counter(part for f in parts(formula) for part in f.args)
+        self._repeated |= {part for part, times in uses.items() if times > 1}
+
     def text(self, f: Formula, letters: Letters, tightness: int = 0) -> Maths:
         """A part, or its name. It is put in brackets unless it binds at least so tightly."""
-        free = [x for x in parts(f) if x in f.free]
-        key = f
-        for x in free:
-            key = bind(x, key)
+        key, free = _closed(f)
         if key not in self._defined:
             text, own = self._written(f, letters)
             gathers = f.op in (*_OF_LISTS, Head.FOLD, Head.WHILE) and f.args[0].op is not Head.LIST
-            name = self._names.get(skeleton(f)) if len(text.plain) > 16 else None
-            if not (
-                name or (len(text.plain) > _LONGEST_IN_LINE * (1 if gathers else 2) and f.op is not Head.FOR)
-            ):
+            room = _LONGEST_IN_LINE * (2 if not gathers else 0.5 if f in self._repeated else 1)
+            name = self._names.get(key) if len(text.plain) > 16 else None
+            if not name and (len(text.plain) <= room or f.op is Head.FOR):
                 return text if own >= tightness else filled("(#0)", text)
             options = (
                 f"{name or 'T'}{turn}" if turn or not name else name for turn in count(0 if name else 1)
@@ -173,6 +189,9 @@ class Printer:
                 ), _ATOM
             case Head.FOR | Head.IF if f.op is Head.FOR or f.args[2] is EMPTY:
                 return self._family(f, letters), _ATOM
+            case Head.SLICE:
+                ends = (filled("") if f.args[end] is NONE else part(end) for end in (1, 2))
+                return filled("#0[#1:#2]", part(0, _ATOM), *ends), _ATOM
             case Head.FOLD | Head.WHILE:
                 return self._loop(f, letters), _ATOM
         if f.op in _JOINED:
@@ -197,6 +216,15 @@ class Printer:
         """A cluster is printed as the set of its members."""
         if cluster := cluster_of(f):
             return self.text(cluster, letters), _ATOM
+        index = f.args[-1] if f.op in (Head.AT, Head.IF) else NONE
+        if (f.op is Head.AT and f.args[0] is POINTS) or f.args == (
+            Formula(Head.LESS, index, ZERO),
+            Formula(Head.ADD, index, N),
+            index,
+        ):
+            return self.text(
+                index, letters, _ATOM
+            ), _ATOM  # As in Python, a negative point counts from the end.
         if f is CLUSTERS or f is POINTS:
             return filled("C" if f is CLUSTERS else "points"), _ATOM
         if f.op is Head.COUNT and (cluster := cluster_of(f.args[0], ONE)):
@@ -206,22 +234,24 @@ class Printer:
             return None
         point, other = sorted(test.args, key=lambda side: side.op is not Head.LABEL)
         signs, other = ("∼≁", other.args[0]) if other.op is Head.LABEL else ("∈∉", other)
-        return filled(
-            f"#0 {signs[test is not f]} #1", self.text(point.args[0], letters), self.text(other, letters)
-        ), 2
+        ends = [self.text(point.args[0], letters), self.text(other, letters)]
+        return filled(f"#0 {signs[test is not f]} #1", *(sorted(ends) if signs == "∼≁" else ends)), 2
 
     def _family(self, f: Formula, letters: Letters) -> Maths:
         clauses: list[Maths] = []
+        bare: dict[Formula, Maths] = {}
         while f.op is Head.FOR or (f.op is Head.IF and f.args[2] is EMPTY):
             if f.op is Head.IF:
                 clauses += [self.text(c, letters, 2) for c in conjuncts(f.args[0])]
+                # A condition on a point says well enough that it is one.
+                for named in ({x for x in c.free if x.args[0] is POINTS} for c in conjuncts(f.args[0])):
+                    clauses = [x for x in clauses if not (named <= set(bare) and x in map(bare.get, named))]
                 f = f.args[1]
                 continue
             over, x = f.args[0], variable(f"printed {len(letters)}", f.args[0])
             source, letters, f = self.text(over, letters), lettered(letters, x), opened(f.args[1], x)
-            first = conjuncts(f.args[0])[0] if f.op is Head.IF and f.args[2] is EMPTY else NONE
-            if not (first.op is Head.EQUAL and first.args[0] is Formula(Head.LABEL, x)):
-                clauses.append(filled("#0" if over is POINTS else "#0 ∈ #1", symbol(letters[x]), source))
+            clauses.append(filled("#0 ∈ #1", symbol(letters[x]), source))
+            bare |= {x: clauses[-1]} if over is POINTS else {}
         single = f.op is Head.LIST and len(f.args) == 1
         term = self.text(f.args[0], letters) if single else filled("each of #0", self.text(f, letters, _ATOM))
         return filled("{#0 : #1}", term, listing(clauses))

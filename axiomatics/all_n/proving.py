@@ -9,8 +9,9 @@ from axiomatics.all_n.rewriting import forms
 from axiomatics.all_n.searching import HintSearch
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import NoGeneralProof
+from axiomatics.derivations.behaviours import MOVES
 from axiomatics.derivations.checker import Certificate, CheckedProof, check_certificate, returns
-from axiomatics.derivations.directions import MOVES, Planting, Situation
+from axiomatics.derivations.directions import Planting, Situation
 from axiomatics.derivations.formula import Formula, Head, parts
 from axiomatics.derivations.steps import Inference, Rejected
 

@@ -8,7 +8,8 @@ from math import inf
 from typing import Any
 
 from axiomatics.derivations import lemmas
-from axiomatics.derivations.directions import MOVES, Behaviour, Planting, Situation, Tracking
+from axiomatics.derivations.behaviours import MOVES, Behaviour
+from axiomatics.derivations.directions import Planting, Situation, Tracking
 from axiomatics.derivations.formula import Formula, Head
 from axiomatics.derivations.intervals import End, Interval
 from axiomatics.derivations.lemmas import FALLS, RISES, Combination, Goal, LocalLemma, Polynomial

@@ -63,9 +63,9 @@ def plan_atlas(
     rows = _distinct(
         pair for name in dict.fromkeys(candidates or [ALL]) for pair in _candidates(name, better, takes)
     )
-    # The whole catalogue is cut down to the kinds that have the domain which is asked for.
+    # The whole catalogue is cut down to the entries that have the domain which is asked for.
     domain = str(settings.get("domain") or "euclidean" * (settings.get("dim") is not None)).lower()
-    fitting = {c: name for c, name in rows.items() if name in candidates or domain in ("", *c.kind.domains)}
+    fitting = {c: name for c, name in rows.items() if name in candidates or domain in ("", *c.domains)}
     rows = fitting or rows
     kinds = {candidate.kind for candidate in rows}
     columns = _distinct(pair for reference in axioms or [ALL] for pair in _axioms(reference, kinds))

@@ -1,6 +1,6 @@
 """Published clustering functions, quality measures and comparison indices, and combinators that make more."""
 
-from axiomatics.catalog import comparisons, functions, measures
+from axiomatics.catalog import centroids, comparisons, functions, measures
 from axiomatics.catalog.combinators import max_over_subsets, mean_over_subsets, min_over_subsets, normalized
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import InputError, unknown_name
@@ -18,6 +18,7 @@ CATALOG = {
         *vars(functions).values(),
         *vars(measures).values(),
         *measures.GENERALIZED_DUNN,
+        *vars(centroids).values(),
         *vars(comparisons).values(),
     )
     if isinstance(entry, Candidate)

@@ -59,6 +59,8 @@ def check(
     jobs: int | None = None,
     scheduler: str | None = None,
     smtlib: str | Path | None = None,
+    tie_free: bool = False,
+    where_defined: bool = False,
 ) -> Results:
     """Prove or refute each axiom at each n. By default: the source paper's axioms, at n = 3..5.
 
@@ -67,12 +69,13 @@ def check(
     function: a score with `better`, or else a clustering function with `takes`, which says what the code is
     given. With `data`, a file or an array, only its rows are searched. A parameter may be a range, as in
     `params={"k": range(2, 5)}`, and is then checked at each value. `timeout` is in seconds for each result.
+    `tie_free` leaves out inputs with two equal distances, and `where_defined` those on which the code fails.
     Bad arguments raise InputError.
     """
     tasks = plan(
         candidate, axioms, n, domain=domain, dim=dim, better=better, takes=takes, params=params,
         rows=rows_of(data, labels, columns, distances, sheet, drop_missing),
-        timeout=timeout, seed=seed, smtlib=smtlib,
+        timeout=timeout, seed=seed, smtlib=smtlib, tie_free=tie_free, where_defined=where_defined,
     )  # fmt: skip
     done = dict(carry_out(tasks, jobs=jobs, scheduler=scheduler))
     return Results(done[position] for position in sorted(done))
@@ -110,6 +113,8 @@ def plan(
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     smtlib: str | Path | None = None,
+    tie_free: bool = False,
+    where_defined: bool = False,
 ) -> list[Task]:
     """The tasks of a check, one for each setting, axiom and n, with all arguments validated."""
     if rows is not None and (n, dim, smtlib) != (None, None, None):
@@ -132,7 +137,7 @@ def plan(
     tasks: list[Task] = []
     each = settings(params or {}, named.parameters)
     for setting in each:
-        found = _configured(named, setting)
+        found = _configured(named, setting).confined(tie_free, where_defined)
         fixed_k = getattr(found, "count_name", "k") in found.chosen
         asked = [axiom.at_own_k() if fixed_k or rows is not None else axiom for axiom in chosen]
         if isinstance(found, Undecorated):

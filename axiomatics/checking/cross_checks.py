@@ -77,8 +77,8 @@ def _calls(
 
 
 def _agree(runner: CandidateRunner, call: Call, expected: Any, found: Any) -> bool:
-    if expected is NoValue:
-        return False
+    if expected is NoValue or (isinstance(expected, float) and math.isinf(expected)):
+        return runner.candidate.where_defined and found is None
     if not runner.candidate.kind.scores:
         with suppress(BadOutput):
             return bool(runner.candidate.read(expected, call.d.n, float, set()) == found)

@@ -56,6 +56,15 @@ class Task:
     def result(self, verdict: Verdict, **fields: Any) -> Result:
         candidate = self.candidate
         advice = candidate.crash_advice if verdict is Verdict.ERROR else []
+        if verdict is Verdict.ERROR and candidate.kind.scores and fields.get("witness"):
+            advice = [
+                "To decide the axiom on the inputs where it does not fail, add --where-defined.",
+                *advice,
+            ]
+        if candidate.tie_free and verdict is Verdict.PROVED:
+            advice = ["This is proved for distinct distances only."]
+        if candidate.where_defined and verdict in (Verdict.PROVED, Verdict.REFUTED):
+            advice = [*advice, "An input on which the code fails counts as one where the score is undefined."]
         fields["notes"] = tuple(dict.fromkeys((*fields.get("notes", ()), *candidate.caveats, *advice)))
         return Result(
             candidate.name,
@@ -66,6 +75,8 @@ class Task:
             verdict,
             dim=self.dim,
             takes=candidate.takes,
+            tie_free=candidate.tie_free,
+            where_defined=candidate.where_defined,
             better=candidate.better if isinstance(candidate, Undecorated) else None,
             **fields,
         )
@@ -90,7 +101,9 @@ class Task:
 
 
 class _Examination:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, quiet: bool = False) -> None:
+        """A `quiet` one is a step of another, so its results are no checkpoints."""
+        self._checkpoint = (lambda _: None) if quiet else checkpoint
         self.task, self.clock = task, Clock(task.timeout)
         self.runner = CandidateRunner(task.candidate)
         self.exporter = task.exporter()
@@ -113,11 +126,32 @@ class _Examination:
         except OutOfTime:
             return self._unknown(timed_out=True)
         except Crash as crash:
-            checkpoint(self._crashed(crash))
-            return self._crashed(simplest_crash(self.runner, crash, self.task.domain))
-        checkpoint(result)
+            self._checkpoint(self._crashed(crash))
+            return self._refuted_elsewhere(crash) or self._crashed(
+                simplest_crash(self.runner, crash, self.task.domain)
+            )
+        self._checkpoint(result)
         self.exporter.obligations(self.task.axiom.formula, self.task.n, self.models)
         return result
+
+    def _refuted_elsewhere(self, crash: Crash) -> Result | None:
+        """Many indices on points are infinite where two centres coincide. A counterexample says more."""
+        task = self.task
+        if not (task.dim and crash.infinite and universal_blocks(task.axiom.formula)):
+            return None
+        confined = task.candidate.confined(task.candidate.tie_free, where_defined=True)
+        rest = _Examination(
+            replace(task, candidate=confined, timeout=self.clock.left / 2, smtlib=None), quiet=True
+        )
+        witness = (result := rest.run()).witness
+        if (
+            result.verdict is not Verdict.REFUTED
+            or not (witness and witness.calls)
+            or None in dict(witness.calls).values()
+        ):
+            return None
+        note = f"Warning: on the points {crash.call.d} with the clusters {crash.call.partition}, it {crash}."
+        return self._result(Verdict.REFUTED, method=result.method, witness=witness, notes=(note,))
 
     def _crashed(self, crash: Crash) -> Result:
         return self._result(
@@ -131,7 +165,12 @@ class _Examination:
             if self.task.candidate.kind.scores:
                 defined = self.decider.answer(_SOMEWHERE_DEFINED, {}).met
                 if defined is False:
-                    reason = f"{self.task.candidate.name} returns None for every input at n = {self.task.n}."
+                    what = (
+                        "fails or is undefined on"
+                        if self.task.candidate.where_defined
+                        else "returns None or NaN for"
+                    )
+                    reason = f"{self.task.candidate.name} {what} every input at n = {self.task.n}."
                     return self._result(Verdict.ERROR, reason=reason)
                 if defined is None:
                     self.hindrance = "the measure returned None in every case tried"
@@ -142,7 +181,7 @@ class _Examination:
                 return self._refuted(decision)
             if decision.holds and (result := self._proved(decision)) is not None:
                 return result
-            checkpoint(self._unknown(timed_out=True))
+            self._checkpoint(self._unknown(timed_out=True))
         return self._unknown(timed_out=False)
 
     def _unknown(self, timed_out: bool) -> Result:
@@ -229,7 +268,7 @@ class _Examination:
         result = self._result(
             Verdict.REFUTED, method=method, witness=witness_of(trial, question.progress.values)
         )
-        checkpoint(result)
+        self._checkpoint(result)
         shrinker = shrinker_for(question.search, question.progress.values)
         self.clock.limit -= self.clock.left / 4  # The last replay needs time too, if the code is slow.
         values = shrinker.shrink()

@@ -36,6 +36,8 @@ def prove_from_source(task: Task) -> GeneralProof:
         if name is None:
             raise NoGeneralProof("the rules for every n cover only built-in axioms")
         proof = derive(candidate, name, reading)
+        if candidate.tie_free and not proof.among_points:
+            raise NoGeneralProof("its distances, 1 within clusters and 2 between, are not distinct")
         if task.dim and not proof.among_points:
             raise NoGeneralProof(
                 "its distances, 1 within clusters and 2 between, do not fit in few dimensions"

@@ -56,6 +56,8 @@ def sampling(decider: FormulaDecider, question: Obligation) -> Iterator[Progress
     while question.search:
         # Where there is a question for each partition, they share the budget.
         cases = decider.effort.cases // (4 if question.fixed else 1)
+        # Among points, the solver seldom finds what the search has missed.
+        cases *= 4 if decider.dim and decider.effort.patterns else 1
         yield _met(question.search.run(cases, decider.examples), "search")
 
 

@@ -65,6 +65,10 @@ def command(
     distances: IsMatrix = False,
     sheet: SheetName = None,
     drop_missing: DropMissing = False,
+    tie_free: Annotated[bool, typer.Option("--tie-free", help="Consider distinct distances only.")] = False,
+    where_defined: Annotated[
+        bool, typer.Option("--where-defined", help="Leave out the inputs on which a score's code fails.")
+    ] = False,
     timeout: Timeout = 20,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -102,7 +106,7 @@ def command(
     rows = rows_of(data, labels, parse_names(columns), distances, sheet, drop_missing)
     tasks = plan(
         candidate, axiom, sizes, domain=domain, dim=dim, better=better, takes=takes, params=params,
-        rows=rows, timeout=timeout, seed=seed, smtlib=smtlib,
+        rows=rows, timeout=timeout, seed=seed, smtlib=smtlib, tie_free=tie_free, where_defined=where_defined,
     )  # fmt: skip
     for folder in filter(None, (save, smtlib, certificate)):
         make_folder(folder)

@@ -8,7 +8,8 @@ from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.terms import structure
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import NoGeneralProof
-from axiomatics.derivations.directions import Behaviour, Situation
+from axiomatics.derivations.behaviours import Behaviour
+from axiomatics.derivations.directions import Situation
 from axiomatics.derivations.formula import ZERO, Formula, Head, N
 from axiomatics.derivations.renaming import NUMBER, Renaming
 from axiomatics.derivations.steps import Rejected

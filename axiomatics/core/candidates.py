@@ -33,6 +33,10 @@ class Candidate:
     stated: Takes | None = None
     #: The label that marks a point as noise. Each such point is a cluster of its own.
     noise: Hashable = None
+    #: Whether it is considered on distinct distances only.
+    tie_free: bool = False
+    #: Whether an input on which it fails counts as one where its score is undefined.
+    where_defined: bool = False
 
     @property
     def summary(self) -> str:
@@ -72,6 +76,10 @@ class Candidate:
         return self.takes[0] is Form.POINTS
 
     @property
+    def domains(self) -> tuple[str, ...]:
+        return ("euclidean",) if self.takes_points else self.kind.domains
+
+    @property
     def has_source(self) -> bool:
         """Whether it is a Python function, so that following it can be tried."""
         return inspect.isfunction(self.function.func if isinstance(self.function, partial) else self.function)
@@ -88,6 +96,18 @@ class Candidate:
         if self.stated not in (None, forms):
             raise InputError(f"{self.name} says that it takes {','.join(self.takes)}, not {','.join(forms)}")
         return replace(self, stated=forms)
+
+    def confined(self, tie_free: bool, where_defined: bool) -> "Candidate":
+        """The same candidate, considered on fewer inputs."""
+        if where_defined and not self.kind.scores:
+            raise InputError(f"--where-defined is for scores: a {self.kind.noun} must return on every input")
+        if tie_free and self.takes[0] is Form.LABELS:
+            raise InputError(f"--tie-free is about distances, which a {self.kind.noun} does not take")
+        return (
+            replace(self, tie_free=tie_free, where_defined=where_defined)
+            if tie_free or where_defined
+            else self
+        )
 
     def arguments(self, data: Any, partition: Partition | None) -> tuple[Any, ...]:
         """What the code is called with. `data` is the points if it takes points, and else the matrix."""

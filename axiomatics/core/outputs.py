@@ -14,6 +14,10 @@ class BadOutput(Exception):
     """A candidate returned something that is no partition, or no number."""
 
 
+class InfiniteScore(BadOutput):
+    """A score is a real number, or undefined."""
+
+
 def describe(value: Any) -> str:
     return "None" if value is None else f"a {type(value).__name__}"
 
@@ -29,7 +33,7 @@ def as_score(value: Any, notes: set[str]) -> Fraction | None:
     if not isinstance(value, Real):
         raise BadOutput(f"returned {describe(value)}, not a number. Return a number, or None if undefined")
     if math.isinf(value):
-        raise BadOutput(
+        raise InfiniteScore(
             f"returned {value}, not a finite number. Does it divide by zero? Return None if undefined"
         )
     if math.isnan(value):

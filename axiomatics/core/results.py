@@ -186,6 +186,10 @@ class Result(Displayed):
     formula: tuple[Maths, ...] = field(default=(), repr=False)
     #: Where the answer for every n is unknown: the sizes at which the axiom was proved.
     proved_for: tuple[int, ...] = ()
+    #: Whether it is about distinct distances only.
+    tie_free: bool = False
+    #: Whether inputs on which the code fails were left out.
+    where_defined: bool = False
 
     @property
     def total(self) -> bool | None:

@@ -221,7 +221,9 @@ def find_measures(
     if isinstance(references, str) or callable(references):
         references = [references]
     found: dict[str, Candidate] = {}
-    for reference in references or [entry for entry in CATALOG.values() if entry.kind is kind]:
+    for reference in references or [
+        entry for entry in CATALOG.values() if entry.kind is kind and not entry.takes_points
+    ]:
         measure = _find_measure(reference, takes, kind)
         if (measure.function, measure.chosen) not in [(x.function, x.chosen) for x in found.values()]:
             found[f"{measure.name} ({len(found) + 1})" if measure.name in found else measure.name] = measure

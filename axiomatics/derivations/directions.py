@@ -4,16 +4,28 @@ There are two runs with one partition. From the first to the second, no distance
 none between clusters shrinks. Each rule speaks of runs in which the part is reached and has a value.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from fractions import Fraction
 from functools import partial, reduce
-from itertools import zip_longest
-from math import floor, inf
+from math import inf
 from typing import Any
 
 from axiomatics.derivations import lemmas
+from axiomatics.derivations.behaviours import (
+    LAPSES,
+    MOVES,
+    STAYS,
+    Behaviour,
+    flipped,
+    image,
+    of_inverse,
+    of_magnitude,
+    of_power,
+    of_product,
+    of_sum,
+    scaled,
+)
 from axiomatics.derivations.entailment import (
     SOME_APART,
     SOME_TOGETHER,
@@ -39,7 +51,7 @@ from axiomatics.derivations.formula import (
     opened,
     parts,
     variable,
-)  # fmt: skip
+)
 from axiomatics.derivations.intervals import (
     ANYTHING,
     FINITE,
@@ -54,115 +66,6 @@ from axiomatics.derivations.intervals import (
 from axiomatics.derivations.lemmas import FALLS, RISES, LocalLemma
 from axiomatics.derivations.steps import Inference, Rejected
 from axiomatics.derivations.trimmed_sums import trimmed_sum
-
-#: A trend is a set of bits for what may happen. STAYS is equality; the others speak only of two numbers.
-STAYS, LAPSES, MOVES = 0, 4, RISES | FALLS
-
-
-@dataclass(frozen=True)
-class Behaviour:
-    """What is known of a value. A truth value counts as 0 or 1.
-
-    A list that stays has one length, and its elements correspond in order. One that may rise can gain
-    elements, and one that may fall can lose some.
-    """
-
-    span: Interval = NOTHING
-    trend: int = STAYS
-    #: Whether it may be NaN or None.
-    undefined: bool = False
-    #: Of a list's elements. None if it has none.
-    element: "Behaviour | None" = None
-    fields: tuple["Behaviour", ...] = ()
-    #: Where the condition holds, the number (or some element of the list) lies in the span or is undefined.
-    cases: tuple[tuple[Formula, Interval], ...] = field(default=(), compare=False)
-
-    @property
-    def stays(self) -> bool:
-        return not self.trend and all(part.stays for part in (self.element, *self.fields) if part)
-
-    def hull(self, other: "Behaviour | None") -> "Behaviour":
-        other = other or Behaviour()
-        element = self.element.hull(other.element) if self.element else other.element
-        fields = tuple(a.hull(b) for a, b in zip_longest(self.fields, other.fields, fillvalue=Behaviour()))
-        return Behaviour(
-            self.span.hull(other.span),
-            self.trend | other.trend,
-            self.undefined or other.undefined,
-            element,
-            fields,
-        )
-
-    def unrelated(self) -> "Behaviour":
-        element, fields = self.element and self.element.unrelated(), tuple(f.unrelated() for f in self.fields)
-        return replace(self, trend=MOVES, element=element, fields=fields)
-
-    def through(
-        self, operation: Callable[[Interval], Interval], trend: int, undefined: bool = False
-    ) -> "Behaviour":
-        cases = tuple((c, operation(span)) for c, span in self.cases)
-        return Behaviour(operation(self.span), trend, self.undefined or undefined, cases=cases)
-
-
-def flipped(trend: int) -> int:
-    return trend & LAPSES | (RISES if trend & FALLS else 0) | (FALLS if trend & RISES else 0)
-
-
-def _scaled(trend: int, by: Interval) -> int:
-    return (
-        trend
-        if by.inside(NON_NEGATIVE)
-        else flipped(trend)
-        if by.negated().inside(NON_NEGATIVE)
-        else trend and MOVES
-    )
-
-
-def _sum(a: Behaviour, b: Behaviour) -> Behaviour:
-    clash = any(a.span.holds(x) and b.span.holds(-x) for x in (inf, -inf))
-    return a.through(b.span.plus, a.trend | b.trend, b.undefined or clash)
-
-
-def _product(a: Behaviour, b: Behaviour) -> Behaviour:
-    clash = (a.span.infinite and b.span.holds(0)) or (b.span.infinite and a.span.holds(0))
-    a, b = (b, a) if b.cases and not a.cases else (a, b)
-    return a.through(b.span.times, _scaled(a.trend, b.span) | _scaled(b.trend, a.span), b.undefined or clash)
-
-
-def _inverse(a: Behaviour) -> Behaviour:
-    one_side = a.span.inside(NON_NEGATIVE) or a.span.negated().inside(POSITIVE)
-    return a.through(Interval.inverted, flipped(a.trend) if one_side else a.trend and MOVES)
-
-
-def _magnitude(a: Behaviour) -> Behaviour:
-    return a.through(
-        lambda s: s.meet(NON_NEGATIVE).hull(s.negated().meet(NON_NEGATIVE)), _scaled(a.trend, a.span)
-    )
-
-
-def _power(a: Behaviour, exponent: Fraction) -> Behaviour:
-    if exponent < 0:
-        return _inverse(_power(a, -exponent))
-    a = _magnitude(a) if exponent % 2 == 0 else a
-    if exponent.denominator > 1 and not a.span.inside(NON_NEGATIVE):
-        return Behaviour(ANYTHING, a.trend and MOVES, True)
-    return a.through(lambda s: s if s == only(1) else s.times(from_(0).meet(POSITIVE)), a.trend)
-
-
-def _applied(name: str, s: Interval) -> Interval:
-    if name == "floor":
-        return Interval(*[(x, side) if abs(x) == inf else (floor(x), 0) for x, side in s])
-    if name == "tanh":
-        return (
-            UNIT.meet(POSITIVE)
-            if s.inside(POSITIVE)
-            else UNIT
-            if s.inside(NON_NEGATIVE)
-            else UNIT.hull(only(-1))
-        )
-    if name == "exp":
-        return NON_NEGATIVE if s.infinite else POSITIVE.meet(FINITE)
-    return ANYTHING if s.infinite or s.holds(0) else FINITE
 
 
 @dataclass(frozen=True, eq=False)
@@ -345,7 +248,7 @@ class Tracking:
             case Head.SUB if excess := self._excess(f, where):
                 return excess
             case Head.ADD | Head.SUB:
-                return _sum(
+                return of_sum(
                     of[0],
                     of[1] if f.op is Head.ADD else of[1].through(Interval.negated, flipped(of[1].trend)),
                 )
@@ -356,17 +259,17 @@ class Tracking:
                     of[1].undefined or of[0].undefined or of[1].span.infinite or of[1].span.holds(0),
                 )
             case Head.MUL | Head.DIV:
-                return _product(of[0], of[1] if f.op is Head.MUL else _inverse(of[1]))
+                return of_product(of[0], of[1] if f.op is Head.MUL else of_inverse(of[1]))
             case Head.POWER if f.args[1].op is Head.NUMBER and f.args[1].value:
-                return _power(of[0], f.args[1].value)
+                return of_power(of[0], f.args[1].value)
             case Head.POWER:
                 return Behaviour(ANYTHING, unless_same, True)
             case Head.ABS:
-                return _magnitude(of[0])
+                return of_magnitude(of[0])
             case Head.APPLY:
                 negative = f.value == "log" and not of[0].span.inside(NON_NEGATIVE)
                 return of[0].through(
-                    lambda span: NOTHING if span.empty else _applied(f.value, span), of[0].trend, negative
+                    lambda span: NOTHING if span.empty else image(f.value, span), of[0].trend, negative
                 )
         return None
 
@@ -382,7 +285,7 @@ class Tracking:
                     self.of(items, where) for items in (trimmed[1::-1] if trimmed.greatest else trimmed[:2])
                 ]
                 high, low = (items.element or Behaviour() for items in lists)
-                gain = _sum(high, low.through(Interval.negated, flipped(low.trend)))
+                gain = of_sum(high, low.through(Interval.negated, flipped(low.trend)))
                 filled = all(where.shows(Formula(Head.SOME, items)) for items in trimmed[:2])
                 if filled and not (
                     gain.undefined or gain.span.infinite or any(items.trend for items in lists)
@@ -521,7 +424,7 @@ class Tracking:
             (c, POSITIVE) for c, s in cases if s.inside(POSITIVE) and term.span.inside(NON_NEGATIVE)
         )
         span = term.span.times(size).hull(NOTHING if filled else only(0))
-        return Behaviour(span, term.trend | _scaled(items.trend, term.span), undefined, cases=cases)
+        return Behaviour(span, term.trend | scaled(items.trend, term.span), undefined, cases=cases)
 
     def _structure(self, f: Formula, of: list[Behaviour], unless_same: int) -> Behaviour:
         match f.op:

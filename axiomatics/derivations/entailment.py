@@ -23,7 +23,7 @@ from axiomatics.derivations.formula import (
     opened,
     parts,
     variable,
-)  # fmt: skip
+)
 
 _STEPS = 300
 #: Two points in one cluster, the lesser first, and two in different clusters. Any such pairs will do.

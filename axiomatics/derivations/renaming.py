@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
-from axiomatics.derivations.directions import Behaviour, Situation, Tracking
+from axiomatics.derivations.behaviours import Behaviour
+from axiomatics.derivations.directions import Situation, Tracking
 from axiomatics.derivations.entailment import not_
 from axiomatics.derivations.formula import (
     CHOICES,

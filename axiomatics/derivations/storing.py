@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from axiomatics.core.numbers import exact
+from axiomatics.derivations.behaviours import Behaviour
 from axiomatics.derivations.checker import Certificate
-from axiomatics.derivations.directions import Behaviour
 from axiomatics.derivations.formula import Formula, Head
 from axiomatics.derivations.intervals import Interval
 from axiomatics.derivations.lemmas import LocalLemma

@@ -56,7 +56,11 @@ def entrants(
         if entrant.candidate.takes_points:
             raise InputError(f"{entrant.reference} takes points, and a witness must take any distances")
     given = [entrant.candidate for entrant in found]
-    found += [Entrant(name, x) for name, x in CATALOG.items() if x.kind is question.kind and x not in given]
+    found += [
+        Entrant(name, x)
+        for name, x in CATALOG.items()
+        if x.kind is question.kind and x not in given and not x.takes_points
+    ]
     return [Entrant(entrant.reference, with_k(entrant.candidate, question)) for entrant in found]
 
 

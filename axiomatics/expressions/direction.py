@@ -49,7 +49,7 @@ class Directions:
 
         `facts` are conditions that hold before and after.
         """
-        nonzero = frozenset(x for f in facts if f.op == "not" and f.args[0].op == "eq" for x in _differing(f))
+        nonzero = frozenset(x for fact in facts for x in _nonzero(fact))
         for thorough in (False, True):
             # A sum made in a long loop is too deep as written, and flat in normal form.
             with suppress(RecursionError):
@@ -58,9 +58,15 @@ class Directions:
         return False
 
 
-def _differing(fact: Node) -> list[Node]:
-    x, y = fact.args[0].args
-    return [y] if x is NOUGHT else [x] if y is NOUGHT else []
+def _nonzero(fact: Node) -> list[Node]:
+    """What the fact shows not to be 0."""
+    differs = fact.op == "not" and fact.args[0].op == "eq"
+    if not (differs or fact.op == "lt"):
+        return []
+    x, y = fact.args[0].args if differs else fact.args
+    found = [y] if x is NOUGHT else [x] if y is NOUGHT else []
+    least = [z for z in found if (z.op, z.value) == ("rank", 0) and not z.sign & NEGATIVE]
+    return [*found, *(arg for z in least for arg in z.args)]
 
 
 @dataclass
@@ -94,7 +100,12 @@ class _Move:
 
     def _by_form(self, node: Node) -> int:
         direction = ZERO
-        for arg, slope in zip(node.args, graph.slopes(node.op, node.args, node.value)):
+        slopes = graph.slopes(node.op, node.args, node.value)
+        if node.op == "pow" and node.args[0] in self.nonzero:
+            slopes = (signs.slope_of_power(node.args[0].sign & ~ZERO, node.value),)
+        if node.op == "apply" and node.args[0] in self.nonzero and not node.args[0].sign & NEGATIVE:
+            slopes = (POSITIVE,)
+        for arg, slope in zip(node.args, slopes):
             direction |= PRODUCT[slope][self.of(arg)]
             if direction == ANY:
                 break

@@ -40,8 +40,13 @@ def _operation(build: Callable[[Any, Any], Any]) -> Callable[["Irrational", Any]
     return method
 
 
-def _comparison(holds: Callable[[int, int], bool]) -> Callable[["Irrational", Any], Any]:
-    return _operation(lambda x, y: holds(0 if x is y else sign(x - y), 0))
+def _comparison(holds: Callable[[Any, Any], bool]) -> Callable[["Irrational", Any], Any]:
+    def compare(x: "Irrational", y: "Exact") -> bool:
+        if x.square is not None and type(y) is Irrational and y.square is not None:
+            return holds(x.square, y.square)
+        return holds(0 if x is y else sign(x - y), 0)
+
+    return _operation(compare)
 
 
 def _sum(x: "Irrational", y: "Exact") -> "Exact":
@@ -53,17 +58,21 @@ def _sum(x: "Irrational", y: "Exact") -> "Exact":
 def _product(x: "Irrational", y: "Exact") -> "Exact":
     if type(y) is fmpq and not y:
         return y
+    if x is y and x.square is not None:
+        return x.square
     return Irrational(x.ball * ball(y), closed_forms.multiply, x, y)
 
 
 class Irrational:
     """A number that is not known to be rational: its enclosure, and how it was computed."""
 
-    __slots__ = ("_args", "_build", "_form", "ball")
+    __slots__ = ("_args", "_build", "_form", "ball", "square")
 
     def __init__(self, enclosure: arb, build: Callable[..., Form], *args: "Exact") -> None:
         self.ball, self._build, self._args = enclosure, build, args
         self._form: Form | None = None
+        #: Set for the square root of a rational, as most distances between points are.
+        self.square: fmpq | None = None
 
     @property
     def form(self) -> Form:
@@ -196,6 +205,8 @@ def power(x: Exact, exponent: Exact) -> Exact:
         return exp(exponent * log(x)) if sign(x) else fmpq(0)
     if exponent.q == 1 and type(x) is fmpq:
         return x**exponent.p
+    if isinstance(x, Irrational) and x.square is not None and exponent.q == 1 and exponent.p % 2 == 0:
+        return x.square ** (exponent.p // 2)
     if exponent.q == 1 and exponent >= 0:
         enclosure = ball(x) ** int(exponent.p)
         return Irrational(enclosure, lambda form: closed_forms.whole_power(form, int(exponent.p)), x)
@@ -209,7 +220,9 @@ def power(x: Exact, exponent: Exact) -> Exact:
         if root**exponent.q == x:
             return root**exponent.p
     enclosure = ball(x).sqrt() if exponent == HALF else ball(x) ** arb(exponent)
-    return Irrational(enclosure, lambda form: closed_forms.power(form, exponent), x)
+    found = Irrational(enclosure, lambda form: closed_forms.power(form, exponent), x)
+    found.square = x if type(x) is fmpq and exponent == HALF else None
+    return found
 
 
 def exp(x: Exact) -> Exact:

@@ -62,7 +62,15 @@ class Case:
 def cases(block: Block, fixed: Values, chosen: tuple[Any, ...], n: int, models: Models) -> Iterator[Case]:
     """The cases at these values of the finite variables: one for each output on the first distances."""
     runner = models.runner
-    base = Grounder(n, models.domain, models, runner.k, runner.direction, dim=models.dim)
+    base = Grounder(
+        n,
+        models.domain,
+        models,
+        runner.k,
+        runner.direction,
+        dim=models.dim,
+        tie_free=runner.candidate.tie_free,
+    )
     values = {**fixed, **dict(zip(block.finite, chosen))}
     # The first distance function gets the variables that the models use.
     for variable in sorted(block.variables, key=lambda v: v.sort is not Sort.DISTANCE):

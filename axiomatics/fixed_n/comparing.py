@@ -31,9 +31,10 @@ _PROBED_NODES = 200_000
 #: A side of a comparison is looked for among so many probes, before the solver is asked.
 _POOL = 16
 #: Each side of each comparison in the source is aimed at until it is hit, or was missed this often.
-_MISSES = 3
-#: A loop makes one comparison of the source on many values. So many of these repeats are aimed at too.
-_REPEATS = 60
+_MISSES = 2
+#: A loop makes one comparison of the source on many values. So many of these repeats are aimed at too,
+#: and a miss counts as several.
+_REPEATS, _A_MISS = 48, 8
 #: Further out, floats overflow in ordinary formulas.
 _RANGE = (1e-60, 1e60)
 
@@ -60,6 +61,8 @@ class Comparer:
         visited: list[Point] = []
 
         def run(d: Distances, point: Point) -> bool:
+            if not self.runner.admits(d, self.domain):
+                return False
             if self.among_points and meets(point, [model.when(CRASH)]):
                 return False  # The code is shown to return on points, and this metric has none.
             call = Call(d, partition, k)
@@ -89,8 +92,8 @@ class Comparer:
                 continue
             hit = any(meets(point, way) for point in visited)
             if not hit:
-                self._repeats += repeat
                 hit = any(run(*found) for found in self._inputs(way, n))
+                self._repeats += repeat * (1 if hit else _A_MISS)
             self._tries[place] += _MISSES if hit else 1
 
     def _inputs(self, way: list[Node], n: int) -> Iterator[tuple[Distances, Point]]:
@@ -99,7 +102,7 @@ class Comparer:
         if (d := self.aim(graph.all_of(way), n)) is not None:
             with suppress(InputError, OverflowError):
                 d = _in_floats(d)
-                if d.lies_in(self.domain) and all(_RANGE[0] < x < _RANGE[1] for x in d.values):
+                if all(_RANGE[0] < x < _RANGE[1] for x in d.values):
                     yield d, point_at(d)
 
     def _compare_at(self, model: Model, call: Call, point: Point) -> None:
@@ -109,7 +112,10 @@ class Comparer:
         if runner.inexact and runner.obstacle is not None:
             raise runner.obstacle
         # An irrational score is known here to thirteen digits.
-        if not agree(outcome, _predict(model, point), Fraction(runner.rounded, 10**11)):
+        predicted = _predict(model, point)
+        irrational = isinstance(predicted, exact.Irrational)
+        shown = exact.approximate(predicted) if irrational else predicted
+        if not agree(outcome, shown, Fraction(irrational or runner.rounded, 10**11)):
             raise NotFollowed(f"disagrees with its symbolic model at d = {call.d}")
         real = runner.on_floats(call)
         if not agree(outcome, real) and not runner.explains(call, real):
@@ -165,4 +171,4 @@ def _predict(model: Model, point: Point) -> Any:
         raise NotFollowed("has a symbolic model that does not match it")
     if isinstance(taken[0], Partition):
         return taken[0]
-    return exact.approximate(point[model.score]) if taken[0] == DEFINED and model.score is not None else None
+    return point[model.score] if taken[0] == DEFINED and model.score is not None else None

@@ -6,7 +6,6 @@ from pathlib import Path
 from axiomatics.axioms.blocks import block_of
 from axiomatics.axioms.evaluation import assignments
 from axiomatics.axioms.terms import Op, Term
-from axiomatics.core.distances import Domain
 from axiomatics.expressions import graph
 from axiomatics.fixed_n.cases import cases
 from axiomatics.fixed_n.grounding import Unsupported
@@ -95,11 +94,7 @@ class Exporter:
             if number > MOST_FILES:
                 return f"it stops at the limit of {MOST_FILES:,} case files"
             models.clock.check()
-            allowed = [
-                d.placed() if d.points else d.triangles()
-                for d in case.lengths
-                if models.domain is Domain.METRIC
-            ]
+            allowed = [models.within_scope(d.placed(), d) for d in case.lengths]
             place = f", at {case.partition}" if case.partition else ""
             header = (
                 f"; Satisfiable if {meaning} in this case{place}.\n"

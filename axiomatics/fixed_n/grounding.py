@@ -86,6 +86,12 @@ class Lengths:
 
         return graph.all_of(bound(x, y, z) for x, y, z in sides if x is not y and x is not z)
 
+    def allowed(self, domain: Domain, tie_free: bool) -> Node:
+        """That the axiom ranges over these distances."""
+        pairs = combinations(self.nodes if tie_free else (), 2)
+        distinct = (graph.negate(graph.compare("eq", *pair)) for pair in pairs)
+        return graph.all_of([self.triangles() if domain is Domain.METRIC else TRUE, *distinct])
+
     def placed(self) -> Node:
         """That these are the distances between the points."""
 
@@ -131,6 +137,7 @@ class Grounder:
     used: int = 0
     #: The number of coordinates, among points.
     dim: int | None = None
+    tie_free: bool = False
     _depth: int = 0
 
     def fresh(self, sort: Sort) -> Any:
@@ -183,7 +190,7 @@ class Grounder:
                 return self.condition(formula.args[0], inner, positive)
             inner |= {v: self.fresh(v.sort) for v in reals}
             lengths = [inner[v] for v in reals if v.sort is Sort.DISTANCE]
-            allowed = graph.all_of(d.triangles() for d in lengths if self.domain is Domain.METRIC)
+            allowed = graph.all_of(d.allowed(self.domain, self.tie_free) for d in lengths)
             self._depth += every
             body = self.condition(formula.args[0], inner, positive)
             self._depth -= every

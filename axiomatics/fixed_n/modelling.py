@@ -1,6 +1,6 @@
 """The models that a proof rests on, each shown to be total and to match the real function."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,10 +11,10 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
 from axiomatics.expressions import graph
-from axiomatics.expressions.graph import FALSE, TRUE, Node
+from axiomatics.expressions.graph import FALSE, Node
 from axiomatics.fixed_n.comparing import Comparer
 from axiomatics.fixed_n.grounding import Lengths, unknowns
-from axiomatics.fixed_n.placing import solve_among_points
+from axiomatics.fixed_n.placing import Placer
 from axiomatics.fixed_n.probes import probe_where
 from axiomatics.fixed_n.solving import Portfolio, Solution
 from axiomatics.replay.runner import Call, CandidateRunner, Unsure
@@ -24,9 +24,9 @@ from axiomatics.system.budget import Clock, Effort
 
 Key = tuple[int, Partition | None, int | None]
 
-_PRUNING_WORK = 100_000
-#: So many probes are tried for a crash among points, where the solver is slow and its answers irrational.
-_CRASH_PROBES = 400
+#: Asking whether a path is possible takes as long as following this many.
+_PATHS_A_QUERY = 25
+_PRUNING_WORK, _AIMING_WORK = 100_000, 30_000
 
 
 class Unfinished(Exception):
@@ -54,6 +54,7 @@ class Models:
     def __post_init__(self) -> None:
         #: The number of coordinates that the code itself sees.
         self._given = self.dim if self.runner.candidate.takes_points else None
+        self.placer = Placer(self.solver)
         self._comparer = Comparer(self.runner, self.domain, self.dim, self._aim)
 
     def __call__(self, n: int, partition: Partition | None, k: int | None) -> Model:
@@ -82,17 +83,19 @@ class Models:
 
     def build(self, key: Key, most_paths: float, anonymous: bool = False) -> Model:
         """A model that is not yet shown to be total, and so is fit for search only."""
-        (n, partition, k), paths = key, 0
+        (n, partition, k), paths = key, 0.0
 
-        def on_path() -> None:
+        def on_path(effort: float) -> None:
             nonlocal paths
             self.clock.check()
-            paths += 1
+            paths += effort
             if paths > most_paths:
                 raise Unfinished("the code has too many paths")
 
         def possible(path: list[Node]) -> bool:
-            return not self.solver.impossible(graph.all_of(path), _PRUNING_WORK)
+            nonlocal paths
+            paths += _PATHS_A_QUERY
+            return not self.solver.impossible(self.untied(graph.all_of(path), unknowns(n, 0)), _PRUNING_WORK)
 
         return build_model(self.runner.twin(k), n, partition, possible, on_path, anonymous, self._given)
 
@@ -101,39 +104,51 @@ class Models:
         (n, partition, k), crash = key, self.built[key].when(CRASH)
         if crash is FALSE:
             return
-        found = self._input_where(crash, n, self.effort.work, self.dim, _CRASH_PROBES if self.dim else 0)
+        found = self._input_where(crash, n)
         if found is False:
             return
         if not isinstance(found, Distances):
             raise Unfinished("it is not shown that the code never crashes or divides by zero")
         for simple in _simpler(found):
             with suppress(Unsure, OverflowError):
-                if simple.lies_in(self.domain):
+                if self.runner.admits(simple, self.domain):
                     self.runner.outcome(Call(simple, partition, k))
         raise NotFollowed(f"may fail on inputs near {found}, though no float input was seen to")
 
-    def _input_where(
-        self, condition: Node, n: int, work: int, dim: int | None, probes: int = 0
-    ) -> Distances | bool | None:
+    def _input_where(self, condition: Node, n: int) -> Distances | bool | None:
         """An input that seems to meet the condition, False if the domain has none, or else None."""
-        lengths = unknowns(n, 0, dim)
-        allowed = lengths.triangles() if self.domain is Domain.METRIC else TRUE
-        if (probe := probe_where(condition, n, self.domain, dim, probes)) is not None:
-            return probe
-        found = self.solver.solve(graph.all_of([condition, allowed]), work)
-        if dim and found is not False:
-            found = self.among_points(condition, [lengths], work)
+        lengths, work = unknowns(n, 0, self.dim), self.effort.work
+        found = self.solver.solve(self.within_scope(condition, lengths), work)
+        condition = self.untied(condition, lengths)
+        if self.dim and found is not False:
+            if (probe := probe_where(condition, n, self.dim)) is not None:
+                return probe
+            found = self.placer.solve(condition, [lengths], work)
         with suppress(InputError):
-            return lengths.at(found, placed=bool(dim)) if isinstance(found, dict) else found
+            return lengths.at(found, placed=bool(self.dim)) if isinstance(found, dict) else found
         return None
 
-    def among_points(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
-        return solve_among_points(self.solver, condition, lengths, work)
+    def within_scope(self, condition: Node, *lengths: Lengths) -> Node:
+        tie_free = self.runner.candidate.tie_free
+        return graph.all_of([condition, *(d.allowed(self.domain, tie_free) for d in lengths)])
+
+    def untied(self, condition: Node, *lengths: Lengths) -> Node:
+        """The same for points, which need no triangle inequalities."""
+        tie_free = self.runner.candidate.tie_free
+        return graph.all_of([condition, *(d.allowed(Domain.POSITIVE, tie_free) for d in lengths)])
 
     def _aim(self, condition: Node, n: int) -> Distances | None:
-        self.clock.check()
-        found = self._input_where(condition, n, _PRUNING_WORK, self._given)
-        return found if isinstance(found, Distances) else None
+        """As `_input_where`, in a hurry. It is no part of the proof, so its queries are not recorded."""
+        lengths, solver = unknowns(n, 0, self._given), Portfolio(self.clock, lambda _: None)
+        if self._given:
+            found: Solution | bool | None = Placer(solver).in_a_row(
+                self.untied(condition, lengths), [lengths], _AIMING_WORK
+            )
+        else:
+            found = solver.solve(self.within_scope(condition, lengths), _AIMING_WORK, slack=0)
+        with suppress(InputError):
+            return lengths.at(found, placed=bool(self._given)) if isinstance(found, dict) else None
+        return None
 
     def compare(self) -> None:
         """Run the real function beside each model that is new. Raises NotFollowed or Crash."""

@@ -1,19 +1,111 @@
-"""Solving a condition for the coordinates of points."""
+"""Solving a condition for the coordinates of points.
 
-from collections.abc import Sequence
+On a line, each distance is a sum of gaps between neighbours once the order of the points is known. So the
+orders are tried in turn, with the gaps as positive unknowns.
+"""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate, permutations
+
+from axiomatics.core.distances import edges
 from axiomatics.expressions import graph
-from axiomatics.expressions.graph import Node
+from axiomatics.expressions.evaluation import Point
+from axiomatics.expressions.graph import FALSE, NOUGHT, Node
+from axiomatics.expressions.normal import normal
 from axiomatics.fixed_n.grounding import Lengths
+from axiomatics.fixed_n.reformulation import multiplied_out, without_products
 from axiomatics.fixed_n.solving import Portfolio, Solution
 
-#: Off a line z3 rarely decides anything, and the search makes better use of the time.
-_MOST_WORK = 200_000
+#: Off a line z3 rarely decides anything. After a few short tries, the search makes better use of the time.
+_MOST_WORK, _TRIES = 100_000, 3
+_MOST_ORDERED = 6
+_LINEAR_WORK = 20_000_000
+
+#: What each distance and each coordinate is, in one order of the points. It grows into a cache.
+Layout = dict[Node, Node]
 
 
-def solve_among_points(
-    solver: Portfolio, condition: Node, lengths: Sequence[Lengths], work: int
-) -> Solution | bool | None:
-    """As `Portfolio.solve`, where the distances are those between the points."""
-    placed = graph.all_of([condition, *(d.placed() for d in lengths)])
-    return solver.solve(placed, min(work, _MOST_WORK))
+@cache
+def _layouts(d: Lengths, mirrored: bool) -> list[Layout]:
+    """The first distances stand for the gaps, and the first coordinate for the leftmost point."""
+    gaps, layouts = d.nodes[: d.n - 1], []
+    for order in permutations(range(d.n)):
+        if mirrored or order[0] < order[-1]:
+            spans = (sorted(map(order.index, edge)) for edge in edges(d.n))
+            layout = {x: graph.add(*gaps[start:end]) for x, (start, end) in zip(d.nodes, spans)}
+            places = accumulate(gaps, graph.add, initial=d.points[0][0])
+            layouts.append(layout | {d.points[i][0]: place for i, place in zip(order, places)})
+    return layouts
+
+
+def _laid(condition: Node, layout: Layout) -> Node:
+    """Expanded, so that the same condition on the gaps is the same node."""
+    return normal(multiplied_out(graph.rewrite(condition, layout), ()))
+
+
+@dataclass
+class Placer:
+    solver: Portfolio
+    #: Whether each condition on gaps was ruled out, so that it is not asked again.
+    _ruled_out: dict[Node, bool] = field(default_factory=lambda: {FALSE: True})
+    _failures: int = 0
+
+    def solve(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
+        """As `Portfolio.solve`, where the distances are those between the points."""
+        if len(lengths) not in (1, 2) or len(lengths[0].points[0]) > 1 or lengths[0].n > _MOST_ORDERED:
+            return self._unordered(condition, lengths)
+        for laid, layouts in self._open_orders(graph.expand(condition), lengths):
+            found = False if self._is_ruled_out(laid, lengths) else self.solver.solve(laid, work)
+            if isinstance(found, dict):
+                places = {x: layout[x] for d, layout in zip(lengths, layouts) for x in d.images}
+                point = Point({x: found.get(x, Fraction(1)) for x in graph.variables(*places.values())})
+                return found | {x: point[place] for x, place in places.items()}
+            if found is None:
+                return None
+            self._ruled_out[laid] = True
+        return False
+
+    def _unordered(self, condition: Node, lengths: Sequence[Lengths]) -> Solution | bool | None:
+        if self._failures >= _TRIES:
+            return None
+        placed = graph.all_of([condition, *(d.placed() for d in lengths)])
+        found = self.in_a_row(condition, lengths, _MOST_WORK) or self.solver.solve(
+            placed, _MOST_WORK, slack=0
+        )
+        self._failures += found is None
+        return found
+
+    def in_a_row(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | None:
+        """A solution with all points on the first axis, where the distances are linear."""
+        rest = {x: NOUGHT for d in lengths for point in d.points for x in point[1:]}
+        rows = (replace(d, points=tuple(point[:1] for point in d.points)).placed() for d in lengths)
+        found = self.solver.solve(
+            graph.all_of([graph.substitute(graph.expand(condition), rest), *rows]), work, slack=0
+        )
+        return found if isinstance(found, dict) else None
+
+    def _open_orders(
+        self, condition: Node, lengths: Sequence[Lengths]
+    ) -> Iterator[tuple[Node, list[Layout]]]:
+        """The condition in each order of the points. Orders often give the same one, which is asked once."""
+        used, own = set(graph.variables(condition)), set(lengths[0].images)
+        first, *others = (_layouts(d, any(x in used for (x,) in d.points)) for d in lengths)
+        alone = graph.all_of(x for x in graph.conjuncts(condition) if own.issuperset(graph.variables(x)))
+        for layout in first:
+            self.solver.clock.check()
+            if not self._is_ruled_out(_laid(alone, layout), lengths[:1]):
+                laid = _laid(condition, layout)
+                yield from (
+                    [(laid, [layout])] if not others else ((_laid(laid, x), [layout, x]) for x in others[0])
+                )
+
+    def _is_ruled_out(self, condition: Node, lengths: Sequence[Lengths]) -> bool:
+        """Whether it fails even with each product of gaps as an unknown of its own."""
+        if condition not in self._ruled_out:
+            gaps = tuple(x for d in lengths for x in d.nodes[: d.n - 1])
+            relaxed = without_products(normal(multiplied_out(condition, gaps)))
+            self._ruled_out[condition] = self.solver.impossible(relaxed, _LINEAR_WORK)
+        return self._ruled_out[condition]

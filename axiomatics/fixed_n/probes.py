@@ -14,6 +14,7 @@ from axiomatics.fixed_n.grounding import unknowns
 
 #: The greatest numerator, and the denominator: by turns full of ties, and free of them.
 _GRIDS = ((3, 1), (4000, 64), (8, 2), (1 << 20, 1 << 20))
+_COARSE = 300
 
 
 @cache
@@ -45,7 +46,7 @@ def meets(point: Point, conditions: list[Node]) -> bool:
     return False
 
 
-def probe_where(condition: Node, n: int, domain: Domain, dim: int | None, count: int) -> Distances | None:
-    """The first of so many coarse probes that meets the condition."""
-    coarse = (probe(n, 2 * number, domain, dim) for number in range(count))
+def probe_where(condition: Node, n: int, dim: int) -> Distances | None:
+    """Points on a coarse grid that meet the condition. A solver is slow to find any."""
+    coarse = (probe(n, 2 * number, Domain.METRIC, dim) for number in range(_COARSE))
     return next((d for d, point in coarse if meets(point, [condition])), None)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from axiomatics.axioms.blocks import Block
@@ -14,7 +15,7 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.direction import Directions, refined_sign
-from axiomatics.expressions.graph import FALSE, TRUE, Node
+from axiomatics.expressions.graph import FALSE, NOUGHT, TRUE, Node
 from axiomatics.expressions.normal import normal
 from axiomatics.expressions.signs import NEGATIVE, POSITIVE, ZERO
 from axiomatics.fixed_n.cases import Case, cases
@@ -62,6 +63,7 @@ class CaseAnalysis:
         self._key: tuple[Any, ...] | None = None
         self._open: deque[Case] = deque()
         self._settled: set[tuple[Node, frozenset[Node]]] = set()
+        self._on_a_line: set[Node] = set()
         #: Whether z3 has offered values that the exact test did not confirm.
         self.spurious = False
         #: Whether some case among points was not settled by what holds of all metrics.
@@ -111,7 +113,7 @@ class CaseAnalysis:
             if self.directions.never(move.sign, move.body, move.up, move.down, move.facts):
                 return "direction"
         for literal in case.literals:
-            if literal.op in ("lt", "le") and graph.NOUGHT in literal.args and literal.rises >= 0:
+            if literal.op in ("lt", "le") and NOUGHT in literal.args and literal.rises >= 0:
                 needed = NEGATIVE | ZERO if literal.op == "le" else NEGATIVE
                 with suppress(RecursionError):
                     if not refined_sign(graph.sub(*literal.args)) & needed:
@@ -125,16 +127,19 @@ class CaseAnalysis:
         claim = canonical, frozenset(case.universal)
         if canonical is FALSE or claim in self._settled:
             return "form"
-        asked = solver.asked
+        asked, weaker = solver.asked, _without_tie_breaks(case) if self.models.dim == 1 else None
+        if weaker is not None and (weaker := normal(self._renamed(case, weaker))) in self._on_a_line:
+            return "coordinates"
         attempts: list[Callable[[], Solution | bool | None]] = [
             # z3 decides a linear case faster whole than as one query an edge.
             lambda: None if becomes_linear(canonical) else self._edge_by_edge(case),
             lambda: solver.solve(condition, work, case.universal),
         ]
-        if self.models.domain is Domain.METRIC and case.lengths:
-            metric = graph.all_of([condition, *(d.triangles() for d in case.lengths)])
-            attempts.append(lambda: solver.solve(metric, work, case.universal))
-            if not becomes_linear(canonical):
+        if (scoped := self.models.within_scope(condition, *case.lengths)) is not self.models.within_scope(
+            condition
+        ):
+            attempts.append(lambda: solver.solve(scoped, work, case.universal))
+            if self.models.domain is Domain.METRIC and not becomes_linear(canonical):
                 attempts[1] = lambda: self._edge_by_edge(case, among_metrics=True)
         for attempt in attempts:
             found = attempt()
@@ -144,14 +149,20 @@ class CaseAnalysis:
             if isinstance(found, dict) and not self.models.dim and self._confirmed(values := case.at(found)):
                 return values
         if self.models.dim:
-            return self._among_points(case, condition, claim)
+            return self._among_points(case, condition, claim, weaker)
         self.spurious |= isinstance(found, dict)
         return None
 
-    def _among_points(self, case: Case, condition: Node, claim: Any) -> str | Values | None:
+    def _among_points(
+        self, case: Case, condition: Node, claim: Any, weaker: Node | None
+    ) -> str | Values | None:
         """What holds of all metrics holds of points. The rest needs their coordinates."""
         self.needs_coordinates = True
-        found = self.models.among_points(condition, case.lengths, self.models.effort.work)
+        solve = partial(self.models.placer.solve, lengths=case.lengths, work=self.models.effort.work)
+        if weaker is not None and solve(weaker) is False:
+            self._on_a_line.add(weaker)
+            return "coordinates"
+        found = solve(self.models.untied(condition, *case.lengths))
         if found is False:
             self._settled.add(claim)
             return "coordinates"
@@ -161,8 +172,11 @@ class CaseAnalysis:
         return None
 
     def _confirmed(self, values: Values) -> bool:
-        """The first attempts leave the triangle inequalities out, so their values may break them."""
-        allowed = all(values[d].lies_in(self.models.domain) for d in self.block.of_sort(Sort.DISTANCE))
+        """The first attempts ignore triangle inequalities and ties, so their values may be out of scope."""
+        allowed = all(
+            self.models.runner.admits(values[d], self.models.domain)
+            for d in self.block.of_sort(Sort.DISTANCE)
+        )
         return allowed and self.confirms(values)
 
     def _renamed(self, case: Case, condition: Node) -> Node:
@@ -207,6 +221,24 @@ class CaseAnalysis:
             if found is None:
                 return None
         return False
+
+
+def _without_tie_breaks(case: Case) -> Node | None:
+    """Where a winner loses on the second distances: a condition that follows, whoever wins ties.
+
+    The winner's margins were not negative, and one of them has fallen to 0 or below.
+    """
+    move = next(_movements(case), None)
+    margins = list(graph.conjuncts(move.body)) if move and move.body.op in graph.CONDITIONS else []
+    if not margins or any(x.op not in ("lt", "le") for x in margins):
+        return None
+    gaps = [graph.sub(*x.args[::-1]) for x in margins]
+    falls = ((case.lengths[1].applied(gap), gap) for gap in gaps)
+    fallen = (graph.all_of([graph.compare("le", x, NOUGHT), graph.compare("lt", x, y)]) for x, y in falls)
+    others = (x for x in case.literals - set(margins) if x.op != "not")
+    return graph.expand(
+        graph.all_of([*others, *(graph.compare("le", *x.args) for x in margins), graph.any_of(fallen)])
+    )
 
 
 def _is_continuous(node: Node) -> bool:

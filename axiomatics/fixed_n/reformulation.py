@@ -3,16 +3,17 @@
 import itertools
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from math import isqrt
 
 from axiomatics.expressions import graph
 from axiomatics.expressions.graph import HALF, NOUGHT, ONE, Node
-from axiomatics.expressions.normal import factors, linear, normal
+from axiomatics.expressions.normal import combine, factors, from_linear, linear, normal
 from axiomatics.expressions.signs import NEGATIVE, POSITIVE
 from axiomatics.solvers.encoding import is_linear
 
 _COMPARISONS = ("lt", "le", "eq")
+_MOST_TERMS = 400
 
 
 def square_root(x: Fraction) -> Fraction:
@@ -96,6 +97,35 @@ def _bounds(product: Node) -> Iterator[Node]:
                     yield graph.any_of([wrong_sign, x, graph.negate(y)])
 
 
+def without_roots(condition: Node) -> Node:
+    """The same condition, with roots squared away where two of them are compared, or a sum of them with 0."""
+    nodes = graph.below([condition])
+    if not any(node.op == "pow" and node.value is HALF for node in nodes):
+        return condition
+    images: dict[Node, Node] = {}
+    for node in nodes:
+        images[node] = graph.rebuild(node, [images[arg] for arg in node.args])
+        if node.op in _COMPARISONS and images[node].op == node.op:
+            x, y = (_square(side, NOUGHT in node.args) for side in images[node].args)
+            images[node] = images[node] if x is None or y is None else graph.compare(node.op, x, y)
+    return normal(images[condition])
+
+
+@cache
+def _square(node: Node, against_zero: bool) -> Node | None:
+    """Of a number that is not negative. Against zero, anything with the same zeros will do."""
+    if node.sign & NEGATIVE:
+        return None
+    if node.op == "pow" and node.value is HALF:
+        return graph.greatest((node.args[0], NOUGHT)) if node.args[0].sign & NEGATIVE else node.args[0]
+    if node.op in ("const", "var") or (node.op == "irrational" and against_zero):
+        return ONE if against_zero and node.sign == POSITIVE else graph.power(node, 2)
+    if node.op in ("mul", "rank") or (node.op == "add" and against_zero):
+        args = [square for arg in node.args if (square := _square(arg, against_zero)) is not None]
+        return graph.rebuild(node, args) if len(args) == len(node.args) else None
+    return None
+
+
 def without_quotients(condition: Node) -> Node:
     """The same condition, with comparisons multiplied through by the factors whose signs are known."""
     images: dict[Node, Node] = {}
@@ -118,3 +148,37 @@ def _cleared(comparison: Node) -> Node:
     )
     flipped = graph.mul(*clearing).sign == NEGATIVE
     return graph.compare(comparison.op, *((NOUGHT, gap) if flipped else (gap, NOUGHT)))
+
+
+def multiplied_out(condition: Node, positives: tuple[Node, ...]) -> Node:
+    """The same condition with its squares and products of sums expanded.
+
+    A linear comparison is also stated times each of the positive variables. That adds nothing, until each
+    product is taken as an unknown of its own: then it is what ties those unknowns together.
+    """
+    images = _multiplied.setdefault(positives, {})
+    for node in graph.below([condition], images):
+        args = [images[arg] for arg in node.args]
+        if node.op == "mul" or (node.op == "pow" and node.value == 2):
+            images[node] = reduce(_expanded_product, args * 2 if node.op == "pow" else args)
+        elif node.op in _COMPARISONS and is_linear_throughout(node):
+            multiples = (
+                graph.compare(node.op, *(_expanded_product(x, by) for x in args)) for by in positives
+            )
+            images[node] = graph.all_of([node, *multiples])
+        else:
+            images[node] = graph.rebuild(node, args)
+    return images[condition]
+
+
+_multiplied: dict[tuple[Node, ...], dict[Node, Node]] = {}
+
+
+@cache
+def _expanded_product(x: Node, y: Node) -> Node:
+    left, right = linear(x), linear(y)
+    if len(left) * len(right) > _MOST_TERMS:
+        return graph.mul(x, y)
+    return from_linear(
+        combine(*((a * b, linear(graph.mul(m, n))) for m, a in left.items() for n, b in right.items()))
+    )

@@ -12,6 +12,7 @@ from axiomatics.fixed_n.reformulation import (
     powers_as_variables,
     without_products,
     without_quotients,
+    without_roots,
 )
 from axiomatics.solvers.queries import Answer, Engine, ask
 from axiomatics.system.budget import Clock
@@ -32,9 +33,14 @@ class Portfolio:
     def impossible(self, condition: Node, work: int) -> bool:
         return self.solve(condition, work) is False
 
-    def solve(self, condition: Node, work: int, universal: Collection[Node] = ()) -> Solution | bool | None:
-        """False if nothing meets the condition, values that seem to, or None if z3 cannot tell."""
-        condition = normal(graph.expand(condition))
+    def solve(
+        self, condition: Node, work: int, universal: Collection[Node] = (), slack: float = 1
+    ) -> Solution | bool | None:
+        """False if nothing meets the condition, values that seem to, or None if z3 cannot tell.
+
+        `slack` is the seconds that a non-linear query gets beside those for its work.
+        """
+        condition = without_roots(normal(graph.expand(condition)))
         parts = set(graph.conjuncts(condition))
         if condition is FALSE or any(graph.negate(part) in parts for part in parts):
             return False
@@ -43,8 +49,9 @@ class Portfolio:
             condition, back = normal(changed[0]), changed[1]
         for form, engine, faithful in _forms(condition, bool(universal)):
             self.clock.check()
-            share = 1 if work < 1 << 30 or engine != "smt" or is_linear_throughout(form) else 3
-            seconds = min(self.clock.left / share, 1 + 3 * work / _WORK_PER_SECOND)
+            linear = is_linear_throughout(form)
+            share = 1 if work < 1 << 30 or engine != "smt" or linear else 3
+            seconds = min(self.clock.left / share, (1 if linear else slack) + 3 * work / _WORK_PER_SECOND)
             try:
                 answer = ask(form, engine, work, seconds, universal)
             except ValueError as error:

@@ -8,7 +8,7 @@ from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances
 from axiomatics.core.errors import InputError
 from axiomatics.core.numbers import TOLERANCE
-from axiomatics.core.outputs import BadOutput
+from axiomatics.core.outputs import BadOutput, InfiniteScore
 from axiomatics.core.partitions import Partition
 from axiomatics.core.results import Witness
 
@@ -33,9 +33,10 @@ class Call(NamedTuple):
 class Crash(Exception):
     """The candidate failed on a valid input. The text completes "it ..."."""
 
-    def __init__(self, reason: str, call: Call) -> None:
+    def __init__(self, reason: str, call: Call, infinite: bool = False) -> None:
         super().__init__(reason)
-        self.call = call
+        #: `infinite` says that it returned an infinity.
+        self.call, self.infinite = call, infinite
 
     @property
     def witness(self) -> Witness:
@@ -44,7 +45,7 @@ class Crash(Exception):
 
 def crash_of(candidate: Candidate, error: BaseException, call: Call) -> Crash:
     if isinstance(error, BadOutput):
-        return Crash(str(error), call)
+        return Crash(str(error), call, isinstance(error, InfiniteScore))
     if isinstance(error, InputError):
         return Crash(f"refused its input: {error}", call)
     code = getattr(candidate.function, "__code__", None)

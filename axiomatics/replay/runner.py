@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from axiomatics.core.candidates import Candidate
-from axiomatics.core.distances import Distances
+from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.outputs import as_score
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
@@ -54,6 +54,8 @@ class CandidateRunner:
         self.inexact = False
         #: Whether it has returned a float there, and not only whole numbers and fractions.
         self._gives_floats = False
+        #: Whether the exact copy has had to compute with arrays or with irrational distances.
+        self.laborious = False
         #: Whether the same input may give different answers.
         self.erratic = False
         #: The calls since the dictionary was last cleared, in order. An irrational score is approximated.
@@ -90,6 +92,9 @@ class CandidateRunner:
         # Undecorated code gets the same random numbers in every call.
         self.erratic |= obstacle.erratic and not isinstance(self.candidate, Undecorated)
         self.forget()
+
+    def admits(self, d: Distances, domain: Domain) -> bool:
+        return d.lies_in(domain) and (not self.candidate.tie_free or d.distinct)
 
     def forget(self) -> None:
         self._remembered.clear()
@@ -145,6 +150,7 @@ class CandidateRunner:
                     raise Unsure from None
                 self.fall_back(NotFollowed(f"needs floats: on exact numbers it {crash}"))
             else:
+                self.laborious |= run.array_calls > 0 or isinstance(call.d, Placement)
                 if run.beyond_floats:
                     raise Unsure
                 return exact.plain(value)
@@ -160,7 +166,12 @@ class CandidateRunner:
         except (NotFollowed, Unsure, Interruption, KeyboardInterrupt):
             raise
         except BaseException as error:
+            return self._failed(error, call)
+
+    def _failed(self, error: BaseException, call: Call) -> Outcome:
+        if not self.candidate.where_defined:
             raise crash_of(self.candidate, error, call) from None
+        return None
 
     def _fits_floats(self, call: Call) -> bool:
         any_will_do = self.rounds_inputs or isinstance(call.d, Placement)
@@ -201,7 +212,9 @@ class CandidateRunner:
         except (Interruption, KeyboardInterrupt):
             raise
         except BaseException as error:
-            raise (Unsure if watching else crash_of(self.candidate, error, call)) from None
+            if watching and not self.candidate.where_defined:
+                raise Unsure from None
+            return self._failed(error, call)
         finally:
             self.erratic |= before != _random_state()
         self._gives_floats |= not isinstance(value, Rational | None)

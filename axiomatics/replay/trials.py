@@ -43,7 +43,7 @@ class Trial:
         self.runner.calls.clear()
         self.fitted = False
         try:
-            if not anywhere and not all(values[d].lies_in(self.domain) for d in self.distances):
+            if not anywhere and not all(self.runner.admits(values[d], self.domain) for d in self.distances):
                 return False
             self.fitted = self._hypothesis is None or self._hypothesis(values)
             return self.fitted and self._rest(values)

@@ -123,7 +123,7 @@ def _candidate(
         configured = configured.taking(
             "points"
         )  # Whatever its parameter is called, the witness holds points.
-    return configured
+    return configured.confined(result.tie_free, result.where_defined)
 
 
 def _certified(result: Result, candidate: Candidate | None) -> tuple[ReplayStatus, str]:

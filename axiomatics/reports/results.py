@@ -29,6 +29,7 @@ _METHODS = {
     "counts": "algebra on the pair counts",
     "pairs": "every pair of partitions",
     "tables": "every contingency table",
+    "coordinates": "z3 on the coordinates",
     "examples": "a replayed example for each partition",
 }
 #: What becomes of a partition at which an axiom fails, by the axiom and whether partitions are scored.
@@ -151,9 +152,11 @@ def inputs(results: Sequence[Result]) -> Iterator[Block]:
 
 
 def scope(result: Result) -> str:
-    if result.dim is None:
-        return "all partitions" if result.domain is Domain.PARTITIONS else f"{result.domain} distances"
-    return "points " + {1: "on a line", 2: "in the plane"}.get(result.dim, f"in {result.dim} dimensions")
+    places = {1: "on a line", 2: "in the plane"}.get(result.dim or 0, f"in {result.dim} dimensions")
+    inputs = f"points {places}" if result.dim else f"{result.domain} distances"
+    inputs = "all partitions" if result.domain is Domain.PARTITIONS else inputs
+    distinct = " with distinct distances" if result.dim else " that are all distinct"
+    return inputs + f"{distinct} (tie-free)" * result.tie_free + ", where defined" * result.where_defined
 
 
 def _data_blocks(results: Sequence[Result]) -> Iterator[Block]:

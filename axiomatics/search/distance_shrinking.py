@@ -16,7 +16,7 @@ def simplest_crash(runner: CandidateRunner, crash: Crash, domain: Domain) -> Cra
     ranks = [levels.index(x) + 1 for x in d.values]
     for simple in map(Distances, ([1] * len(ranks), ranks) if type(d) is Distances else ()):
         try:
-            if simple.lies_in(domain):
+            if runner.admits(simple, domain):
                 runner.outcome(crash.call._replace(d=simple))
         except Unsure:
             continue

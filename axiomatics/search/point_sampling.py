@@ -4,7 +4,9 @@ Moves are proposed and screened in floats. Whether one meets an axiom's hypothes
 exactly, like everything else, by the trial.
 """
 
+import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from math import floor, log10
 from random import Random
@@ -15,12 +17,15 @@ import numpy as np
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
-from axiomatics.replay.runner import CandidateRunner
+from axiomatics.replay.runner import Call, CandidateRunner, Crash
+from axiomatics.search.descending import steepest_descent
 from axiomatics.search.sampling import Sampler
 
 #: The most steps of the lattice across the points, so that floats hold their squared distances.
 _FINEST = 10**6
 _TRIES = 128
+#: After so many moves, some follow the gradient of the score, on up to so many points.
+_PLAIN_MOVES, _MOST_DESCENDED = 40, 8
 
 
 def _placed(cells: Iterable[Iterable[int | Fraction]]) -> Placement | None:
@@ -37,6 +42,7 @@ class PointSampler(Sampler):
         self._again: Placement | None = None
         #: The last points found close to a change of output, which deserve more moves.
         self._tipping: Placement | None = None
+        self._moves = 0
 
     def for_hypothesis(self) -> Any:
         from axiomatics.search.generators import placements
@@ -50,7 +56,8 @@ class PointSampler(Sampler):
         for c, cluster in enumerate(partition.clusters):
             axis, offset = (c, 1) if partition.k <= self.dim else (0, c)
             for place, i in enumerate(cluster):
-                points[i][axis] = offset * (within + between) + place * spacing
+                # Even spacing would put a point at the centre of others, where many indices have no value.
+                points[i][axis] = offset * (within + between) + spacing * place * (1 + Fraction(place, 64))
         return Placement(points)
 
     def distances(self, partition: Partition | None = None) -> Placement:
@@ -92,12 +99,12 @@ class PointSampler(Sampler):
     def _near_a_change(self, d: Placement) -> Placement:
         """Slide one point to just before the output changes. There, a slight move can tip it."""
         i, target = self.random.randrange(self.n), self.random.choice(d.points)
-        output, near = self.runner.output(d), d
+        output, near = self.output(d), d
         low, high = d.points[i], tuple(2 * y - x for x, y in zip(d.points[i], target))
         for step in range(8):
             middle = tuple((x + y) / 2 for x, y in zip(low, high)) if step else high
             moved = _placed([*d.points[:i], middle, *d.points[i + 1 :]])
-            if moved is None or self.runner.output(moved) != output:
+            if moved is None or self.output(moved) != output:
                 high = middle
             elif step:
                 low, near = middle, moved
@@ -109,11 +116,37 @@ class PointSampler(Sampler):
     def _moved(self, d: Distances, partition: Partition, tidy: bool) -> Placement:
         assert isinstance(d, Placement)
         self._again = d if self.random.random() < (0.9 if d is self._tipping else 0.4) else None
+        self._moves += 1
+        if self._moves > _PLAIN_MOVES and self.n <= _MOST_DESCENDED and self.random.random() < 0.3:
+            self._move = None
+            if self.runner.candidate.kind.scores and (worse := self._descended(d, partition)) is not None:
+                return worse
         for _ in range(3):
             if (moved := self._moved_by(self._choose_move(), d, partition, tidy)) != d:
                 return moved
         self._move = None  # Standing still meets any hypothesis, which says nothing of the move.
         return d
+
+    def _descended(self, d: Placement, partition: Partition) -> Placement | None:
+        unit, cells = d.lattice
+        unit, start = unit / 256, 256 * np.array(cells, float)
+
+        def placed(points: np.ndarray) -> Placement | None:
+            return _placed([unit * Fraction(x) for x in point] for point in points.tolist())
+
+        def merit(points: np.ndarray) -> float:
+            with suppress(Crash):
+                score: Any = (near := placed(points)) and self.scout.on_floats(Call(near, partition))
+                return math.nan if score is None else self.runner.direction * float(score)
+            return math.nan
+
+        labels = np.array(partition.labels)
+        velocity = steepest_descent(start, labels, merit, self.random.choice((0.2, 0.05, 0.01)))
+        if velocity is None:
+            return None
+        motion, here = _Motion(start, labels, "both", self.generator), merit(start)
+        ends = (start + np.rint(velocity * motion.span / 2**halvings) for halvings in range(3, 12))
+        return next((placed(end) for end in ends if motion.take(end) and merit(end) < here), None)
 
     def _moved_by(self, move: str, d: Placement, partition: Partition, tidy: bool) -> Placement:
         random = self.random
@@ -166,7 +199,7 @@ class _Motion:
         sizes = self.span * 2.0 ** self.random.uniform(-5, 0.5, (count, 1))
         return np.rint(self.random.normal(size=(count, self.points.shape[1])) * np.maximum(sizes, 0.7))
 
-    def _take(self, points: np.ndarray) -> bool:
+    def take(self, points: np.ndarray) -> bool:
         squares = _squares(points, points)
         allowed = bool(((self.low <= squares) & (squares <= self.high)).all())
         self.points = points if allowed else self.points
@@ -207,7 +240,7 @@ class _Motion:
 
     def shift_a_cluster(self) -> None:
         members = self._a_cluster()
-        any(self._take(self.points + members * shift) for shift in self._shifts(8))
+        any(self.take(self.points + members * shift) for shift in self._shifts(8))
 
     def contract(self) -> None:
         """Squeeze part of a cluster along some axes, and push the clusters apart as little as will do."""
@@ -218,7 +251,7 @@ class _Motion:
         points = points - np.trunc(offsets * squeezed * random.choice((0.25, 0.5, 0.75)))
         centres = np.array([points[self.labels == c].mean(axis=0) for c in range(self.labels.max() + 1)])
         outward = (centres - centres[self.labels[members.argmax()]])[self.labels]
-        any(self._take(points + np.rint(outward * t)) for t in (0, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 8))
+        any(self.take(points + np.rint(outward * t)) for t in (0, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 8))
 
     def magnify(self) -> None:
         """Scale and shake, which often keeps the order of the distances and seldom their ratios."""

@@ -15,7 +15,10 @@ from axiomatics.axioms.evaluation import Values
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
+from axiomatics.core.points import Placement
 from axiomatics.replay.runner import CandidateRunner
+from axiomatics.replay.trials import nudged
+from axiomatics.search.scouting import Scout
 
 MOVES = ("inner", "outer", "both", "reorder", "any")
 
@@ -23,7 +26,7 @@ MOVES = ("inner", "outer", "both", "reorder", "any")
 class Sampler:
     def __init__(self, runner: CandidateRunner, n: int, domain: Domain, random: Random, dim: int = 0) -> None:
         self.runner, self.n, self.domain, self.random, self.dim = runner, n, domain, random, dim
-        self.pairs = edges(n)
+        self.pairs, self.scout = edges(n), Scout(runner)
         self._tried, self._fitted = dict.fromkeys(MOVES, 1), dict.fromkeys(MOVES, 1)
         self._move: str | None = None
         self._partitions = 0
@@ -42,12 +45,23 @@ class Sampler:
         for variable in block.of_sort(Sort.DISTANCE):
             d = next((x for x in values.values() if isinstance(x, Distances)), None)
             if d is None:
-                values[variable] = first or (self._tidy() if tidy else self.distances(partition))
+                values[variable] = self._untied(
+                    first or (self._tidy() if tidy else self.distances(partition))
+                )
                 continue
             if partition is None and not self.runner.candidate.kind.scores:
-                partition = self.runner.output(d)
+                partition = self.output(d)
             values[variable] = self._moved(d, partition or self.partition(), tidy)
         return values
+
+    def output(self, d: Distances) -> Partition:
+        return (self.scout if self.scout.saves_time else self.runner).output(d)
+
+    def _untied(self, d: Distances) -> Distances:
+        if not self.runner.candidate.tie_free or d.distinct:
+            return d
+        nudge: Any = d.nudged if isinstance(d, Placement) else nudged
+        return nudge(d, self.random.randint(1, 1000), self.random.choice((5, 12)))
 
     def for_hypothesis(self) -> Any:
         from axiomatics.search.generators import distances

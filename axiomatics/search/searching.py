@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 
 from axiomatics.axioms.evaluation import Values
@@ -12,6 +13,8 @@ from axiomatics.replay.runner import Unsure
 from axiomatics.replay.trials import Trial
 from axiomatics.search.sampling import Sampler
 from axiomatics.system.budget import Clock
+
+_UNSCOUTED = 12
 
 
 class Search:
@@ -24,6 +27,10 @@ class Search:
         #: The distances on which the test of an "exists" got furthest, and after how many calls it failed.
         self._furthest: tuple[Distances, int] | None = None
 
+    @cached_property
+    def _preview(self) -> Trial:
+        return Trial(self.sampler.scout, self.trial.block, self.n, self.trial.domain)
+
     def attempt(self, tidy: bool = False, first: Distances | None = None) -> Values | None:
         """Try one more case, and return it if it meets the goal."""
         self.clock.check()
@@ -32,11 +39,14 @@ class Search:
             values = self.sampler.sample(self.trial.block, self.fixed, tidy, first)
         except Unsure:
             return None
-        met = self.trial.meets(values)
-        self.sampler.learn(self.trial.fitted)
-        self.applied |= self.trial.fitted
+        # Some cases skip the scout, which cannot see a very small gap.
+        scouted = self.sampler.scout.saves_time and self.cases > _UNSCOUTED and self.cases % _UNSCOUTED
+        trial = self._preview if scouted and not self._preview.meets(values) else self.trial
+        met = trial is self.trial and trial.meets(values)
+        self.sampler.learn(trial.fitted)
+        self.applied |= trial is self.trial and trial.fitted
         if not self.trial.block.universal and not self.sampler.dim and self.trial.distances:
-            calls = len(self.trial.runner.calls)
+            calls = len(trial.runner.calls)
             if calls >= (self._furthest[1] if self._furthest else 3):
                 self._furthest = values[self.trial.distances[0]], calls
         return values if met else None

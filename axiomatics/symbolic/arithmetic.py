@@ -175,7 +175,9 @@ def power(x: Value, y: Value, types: int, negative: Exception | None = None) -> 
     if type(y) is float or (type(x) is float and type(y) is not fmpq):
         refuse("takes a power of an infinity or a NaN")
     whole = type(y) is fmpq and y.q == 1
-    if (not whole or y < 0) and holds(operator.eq, x, NIL):
+    # An expression's root is 0 at 0, so that needs no branch.
+    is_root = type(x) is Node and type(y) is fmpq and 0 < y <= MAX_EXPONENT
+    if (not whole or y < 0) and not is_root and holds(operator.eq, x, NIL):
         if not holds(operator.lt, y, NIL):
             return UNIT if holds(operator.eq, y, NIL) else NIL
         if negative is not None and not types & NUMPY:

@@ -17,7 +17,18 @@ from axiomatics.symbolic.number_types import BITS, FRACTIONAL, NP_FLOAT, TRUTHS,
 from axiomatics.symbolic.ordering import LazyList
 from axiomatics.symbolic.paths import refuse
 from axiomatics.symbolic.rounding import rounded
-from axiomatics.symbolic.values import Real, Symbolic, Truth, cast, is_symbolic, lift, made, number, operand
+from axiomatics.symbolic.values import (
+    Real,
+    Symbolic,
+    Truth,
+    Unwritten,
+    cast,
+    is_symbolic,
+    lift,
+    made,
+    number,
+    operand,
+)
 
 SEQUENCES = (list, tuple, range, LazyList)
 _INDICES = {int, slice, np.int64, np.int32, type(None), type(Ellipsis), range}
@@ -132,8 +143,8 @@ def conformed(values: Any, model: Any, shadow: Shadow | None = None) -> Any:
             return Array(values, model.dtype)
     if values.shape != model.shape:
         refuse("gets another shape from NumPy than from its exact copy")
-    items = [cast(item, types) for item in values.flat]
-    lazy = types == NP_FLOAT or any(isinstance(item, Symbolic) for item in items)
+    items = [item if type(item) is Unwritten else cast(item, types) for item in values.flat]
+    lazy = types == NP_FLOAT or any(isinstance(item, Symbolic | Unwritten) for item in items)
     data = np.empty_like(model, object if lazy else model.dtype)
     data[...] = boxed(items, model.shape)
     data.flags.writeable = model.flags.writeable
@@ -159,6 +170,7 @@ def follow(real: Callable[..., Any], values: Callable[[], Any], *args: Any, **op
         return real(*map(shadow, args), **{name: shadow(x) for name, x in options.items()})
 
     model = on(shadow := Shadow())
+    paths.current.array_calls += shadow.replaced
     if not shadow.replaced and _is_plain(model):
         return wrapped(model)
     found = conformed(values(), model, shadow)

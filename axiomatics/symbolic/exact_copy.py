@@ -229,7 +229,8 @@ class ExactCopy:
         rewriter = Rewriter(definition, text, code, "sum" not in outside)
         namespace: dict[str, Any] = {"__builtins__": dict(BUILTINS), "__name__": MODULE, HOOKS: self._hooks}
         # An import inside the function finds what it finds in the original.
-        namespace["__builtins__"]["__import__"] = lambda name, _, *rest: original.__builtins__["__import__"](
+        real_import = original.__builtins__["__import__"]  # type: ignore[attr-defined]
+        namespace["__builtins__"]["__import__"] = lambda name, _, *rest: real_import(
             name, original.__globals__, *rest
         )
         made: dict[str, FunctionType] = {}

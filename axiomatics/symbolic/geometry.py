@@ -75,7 +75,7 @@ class Geometry:
         form = _collected([*((key, c) for key, c in form.items() if key not in placed), *weights.items()])
         squares = {key[0]: c for key, c in sorted(form.items()) if key}
         mixed = len({c > 0 for c in squares.values()}) > 1
-        if not placed and not mixed and node.sign != ANY:
+        if not placed and not mixed and node.sign != ANY and not node.rises & node.falls:
             return node
         new = graph.add(*(_times(c, graph.power(graph.var(edge), 2)) for edge, c in squares.items()))
         # Among points, though not among all metrics, such a sum can have a sign that its terms do not show.

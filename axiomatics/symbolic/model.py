@@ -56,13 +56,14 @@ def build_model(
     n: int,
     partition: Partition | None,
     possible: Callable[[list[Node]], bool] | None = None,
-    on_path: Callable[[], None] = lambda: None,
+    on_path: Callable[[float], None] = lambda _: None,
     anonymous: bool = False,
     dim: int | None = None,
 ) -> Model:
     """Explore every path of a function, or of a measure on this partition. Raises NotFollowed.
 
-    `possible` may rule out a path by its conditions. `on_path` is called once a path, and may raise.
+    `possible` may rule out a path by its conditions. `on_path` is told of each path, and may raise. A path
+    counts as 1, or as more if it makes many calls on arrays.
     An anonymous model serves, after renaming, every partition with the same list of cluster sizes.
     `dim` is the number of coordinates, for code that takes points.
     """
@@ -86,7 +87,6 @@ def build_model(
         failed_trials: set[Hashable] = set()
         comparisons: dict[Node, Way] = {}
         while True:
-            on_path()
             run = SymbolicRun(forks, merging, possible, geometry_of(n, dim) if dim else None)
             run.comparisons, run.failed_trials = comparisons, failed_trials
             try:
@@ -100,8 +100,11 @@ def build_model(
                 if not harmless and (possible is None or not forks or possible(run.path())):
                     raise
                 model = Model({CRASH: TRUE})
-            except BaseException:
-                model = Model({CRASH: TRUE})
+            except BaseException as error:
+                # These can also come from a symbol where a number would have worked.
+                faithful = not isinstance(error, TypeError | AttributeError | RecursionError | MemoryError)
+                model = Model({UNDEFINED if candidate.where_defined and faithful else CRASH: TRUE})
+            on_path(1 + run.array_calls / 4)
             if run.trial is not None:
                 failed_trials.add(run.trial)
                 continue

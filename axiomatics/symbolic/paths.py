@@ -91,7 +91,7 @@ class SymbolicRun:
         self.symbolic = forks is not None
         self.forks = [] if forks is None else forks
         self.merging, self.possible = merging, possible
-        self.position = 0
+        self.position = self.array_calls = 0
         self.looking_ahead = False
         self.geometry = geometry
         #: Whether it rounds as floats do, whether that left a comparison open, and what tips such a one.

@@ -15,7 +15,7 @@ from axiomatics.expressions import graph
 from axiomatics.expressions.exact import Unsure
 from axiomatics.symbolic import early_exit, ordering, paths
 from axiomatics.symbolic.anonymous import AnonymousMatrix, AnonymousPoint
-from axiomatics.symbolic.arrays import Array
+from axiomatics.symbolic.arrays import Array, cells
 from axiomatics.symbolic.joining import join
 from axiomatics.symbolic.library import BUILTINS, standard
 from axiomatics.symbolic.library.table import LIBRARY, METHODS, DataType, Entry, Followed
@@ -35,6 +35,7 @@ _OF_ARRAYS: dict[str, Callable[[Array], Any]] = {
     "size": lambda a: a.data.size,
     "ndim": lambda a: a.data.ndim,
     "T": lambda a: Array(a.data.T, a.dtype),
+    "flat": lambda a: iter(cells(a).flat),
     "dtype": lambda a: DataType(a.dtype),
 }
 

@@ -38,14 +38,20 @@ from axiomatics.symbolic.paths import decide, refuse
 from axiomatics.symbolic.rounding import Rounded
 
 _SWAPPED = {operator.gt: operator.lt, operator.ge: operator.le, operator.ne: operator.eq}
+_FIELD = {operator.add, operator.sub, operator.mul, operator.truediv}
 _sizes: dict[Node, Any] = {}
 
 
 class Unwritten:
-    """An entry of `np.empty`. It takes part in no arithmetic and no comparison."""
+    """An entry of an array whose value NumPy does not promise. Using it ends the run."""
+
+    def __init__(self, empty: bool) -> None:
+        self.empty = empty
 
     def refuse(self, *_: Any) -> NoReturn:
-        refuse("reads an entry of np.empty before writing it", erratic=True)
+        if self.empty:
+            refuse("reads an entry of np.empty before writing it", erratic=True)
+        refuse("reads an entry whose place np.partition does not fix")
 
     __eq__ = __ne__ = __hash__ = __bool__ = refuse
     __array_ufunc__ = None
@@ -175,6 +181,11 @@ def _operator(plain: Callable[..., Any], compute: Callable[[Value, Value, int], 
         return made(compute(x, y, types), types)
 
     def method(self: "Symbolic", other: Any) -> Any:
+        # Searches spend their time here, on floats that hold rationals. A zero needs care.
+        if type(other) is Real and self.types == other.types == NP_FLOAT and not paths.current.rounds:
+            a, b = self.value, other.value
+            if type(a) is type(b) is fmpq and a and b and plain in _FIELD:
+                return Real(plain(a, b), NP_FLOAT)
         y = operand(other)
         return _foreign(self, other) if y is None else apply(*number(self), *y)
 

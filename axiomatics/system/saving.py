@@ -101,6 +101,8 @@ def result_json(result: Result, explained: bool = False, certified: bool = False
         "takes": list(map(str, result.takes)),
         "dim": result.dim,
         "better": result.better,
+        "tie_free": result.tie_free,
+        "where_defined": result.where_defined,
         "data": result.data,
         "data_notes": list(result.data_notes),
         "witness": result.witness and _witness_json(result.witness),
@@ -182,6 +184,8 @@ def result_from_json(data: Any) -> Result:
         better=data.get("better") and str(data["better"]),
         data=data.get("data") and str(data["data"]),
         data_notes=tuple(data.get("data_notes", ())),
+        tie_free=data.get("tie_free") is True,
+        where_defined=data.get("where_defined") is True,
         takes=read_forms(data["takes"]) if data.get("takes") else (),
         proved_for=tuple(map(int, data.get("proved_for", ()))),
         proof=GeneralProof(data["total"] is True, certificate=data.get("certificate"))

@@ -130,14 +130,14 @@ def guarded_variance(d, clusters):
 @clustering
 def gaussian_neighbours(d):
     """Every similarity is positive, so this is always one cluster. It can only be run on floats."""
-    similar = np.exp(-np.fromiter(d.flat, float).reshape(d.shape))
+    similar = np.exp(-np.frombuffer(d).reshape(d.shape))
     return components(len(d), lambda i, j: similar[i, j] > 0)
 
 
 @clustering
 def saturated_neighbours(d):
     """No tanh reaches 1, so this too is always one cluster."""
-    lengths = np.fromiter(d.flat, float).reshape(d.shape)
+    lengths = np.frombuffer(d).reshape(d.shape)
     return components(len(d), lambda i, j: math.tanh(lengths[i, j]) < 1)
 
 

@@ -23,7 +23,7 @@ from axiomatics.all_n.reader.values import (
     Typed,
     Value,
     sequence,
-)  # fmt: skip
+)
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import NoGeneralProof
 from axiomatics.core.forms import Form

@@ -20,7 +20,7 @@ from axiomatics.all_n.reader.values import (
     Value,
     sequence,
     union,
-)  # fmt: skip
+)
 from axiomatics.derivations.formula import EMPTY, NONE, ONE, TRUE, ZERO, Formula, Head
 
 Places = tuple[Formula, ...]

@@ -37,7 +37,7 @@ from axiomatics.derivations.formula import (
     parts,
     replaced,
     variable,
-)  # fmt: skip
+)
 
 Body = Callable[[Formula], Formula]
 #: Told of each variable and condition that a traversal enters.

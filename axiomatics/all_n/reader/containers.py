@@ -32,7 +32,7 @@ from axiomatics.all_n.reader.values import (
     constant,
     sequence,
     union,
-)  # fmt: skip
+)
 from axiomatics.derivations.formula import CLUSTERS_OF, EMPTY, FALSE, NONE, TRUE, ZERO, Formula, Head
 
 MAPPINGS = (Family.DICT, Family.GROUPS)

@@ -26,7 +26,7 @@ from axiomatics.all_n.reader.values import (
     constant,
     sequence,
     union,
-)  # fmt: skip
+)
 from axiomatics.derivations.formula import EMPTY, FALSE, NONE, TRUE, Formula
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp

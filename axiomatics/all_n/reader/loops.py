@@ -25,7 +25,7 @@ from axiomatics.all_n.reader.values import (
     sequence,
     serials,
     union,
-)  # fmt: skip
+)
 from axiomatics.derivations.formula import EMPTY, FALSE, NONE, TRUE, Formula, Head, bind
 
 _MOST_PASSES = 12

@@ -32,7 +32,7 @@ from axiomatics.all_n.reader.values import (
     sequence,
     serials,
     union,
-)  # fmt: skip
+)
 from axiomatics.core.numbers import exact
 from axiomatics.derivations.entailment import entails
 from axiomatics.derivations.formula import (

@@ -12,13 +12,14 @@ from axiomatics.all_n.reader import arrays, containers, library, scalars
 from axiomatics.all_n.reader import building as b
 from axiomatics.all_n.reader.expressions import Closure, ExpressionReader
 from axiomatics.all_n.reader.loops import Loop, RoundEnd
-from axiomatics.all_n.reader.machine import LocalName, Memory, Namespace, name_of
+from axiomatics.all_n.reader.machine import LocalName, Memory, Namespace, held, name_of
 from axiomatics.all_n.reader.values import (
     NO_VALUE,
     NOTHING,
     Content,
     Family,
     Fixed,
+    Grid,
     Mutable,
     NotUnderstood,
     Pack,
@@ -27,7 +28,7 @@ from axiomatics.all_n.reader.values import (
     Value,
     sequence,
     union,
-)  # fmt: skip
+)
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.derivations.formula import EMPTY, FALSE, TRUE, Formula
@@ -226,6 +227,10 @@ class StatementReader(ExpressionReader):
         if isinstance(source, Mutable) and changed & {source, *source.sources}:
             raise NotUnderstood("changes what it is looping over")
 
+        for slot, value in self.memory.items():
+            if isinstance(slot, LocalName) and isinstance(value, Typed | Mutable) and changed & {slot, value}:
+                self._note_name(slot.name, value)
+
         def leave() -> bool:
             self.memory.update(
                 dict.fromkeys(changed | loop.touched, Spoilt("uses what a loop changed before it returned"))
@@ -253,12 +258,18 @@ class StatementReader(ExpressionReader):
 
     # Assignment
 
-    def _bind(self, name: str, value: Value) -> None:
+    def _bind(self, name: str, value: Value, named: bool = True) -> None:
         if (slot := self.slot(name)) is None:
             raise NotUnderstood(f"changes {name}, which outlives the call")
         self.memory[slot] = value
-        if isinstance(value, Typed) and not library.is_stand_in(self.namespace.function):
-            self.names.setdefault(value.formula, name)
+        if isinstance(value, Typed | Mutable) and named:
+            self._note_name(name, value)
+
+    def _note_name(self, name: str, value: Typed | Mutable) -> None:
+        content = value if isinstance(value, Typed) else held(self.memory, value)
+        plain = isinstance(content, Typed) or (isinstance(content, Grid) and len(content.shape) == 1)
+        if plain and not library.is_stand_in(self.namespace.function):
+            self.names.setdefault(content.formula, name)
 
     def store(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -308,10 +319,10 @@ class StatementReader(ExpressionReader):
                 and containers.family(self, operand) is not Family.ARRAY
             ):
                 self.change(old, containers.extended(self.content(old), containers.items(self, operand)))
-            elif isinstance(old, Mutable):
+            elif isinstance(old, Mutable) or not isinstance(target, ast.Name):
                 raise NotUnderstood("changes a collection in a way that is not followed")
             else:
-                self.store(target, containers.arithmetic(self, op, old, operand))
+                self._bind(target.id, containers.arithmetic(self, op, old, operand), named=False)
             return
         container, index, row = self._element(target)
         with self.unchanging():

@@ -24,7 +24,7 @@ from axiomatics.derivations.formula import (
     K,
     N,
     parts,
-)  # fmt: skip
+)
 
 _AXES = b.upto(DIMENSION)
 

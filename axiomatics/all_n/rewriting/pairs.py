@@ -18,7 +18,7 @@ from axiomatics.derivations.formula import (
     conjuncts,
     opened,
     parts,
-)  # fmt: skip
+)
 from axiomatics.derivations.trimmed_sums import trimmed_sum
 
 

@@ -41,7 +41,7 @@ def _unwritten(make: Callable[..., np.ndarray]) -> Callable[..., Array]:
     def empty(first: Any, dtype: Any = None) -> Array:
         model = make(Shadow()(first), dtype)
         types_of(model.dtype)
-        return Array(np.full_like(model, Unwritten(), object), model.dtype)
+        return Array(np.full_like(model, Unwritten(empty=True), object), model.dtype)
 
     return empty
 
@@ -50,6 +50,16 @@ def _fill_diagonal(a: Array, val: Any) -> None:
     places = np.zeros(a.shape, bool)
     np.fill_diagonal(places, True)
     a[places] = val
+
+
+def _put_along_axis(arr: Array, indices: Any, values: Any, axis: int) -> None:
+    np.put_along_axis(np.ones_like(arr.data, arr.dtype), indices, Shadow()(values), axis)
+    places = np.take_along_axis(np.arange(arr.data.size).reshape(arr.shape), indices, axis)
+    arr[np.unravel_index(places, arr.shape)] = values
+
+
+def _from_items(items: Any, dtype: Any) -> Any:
+    return LIBRARY[id(np.array)]([x for x in items if number(x)], dtype)
 
 
 def _fill(a: Array, value: Any) -> None:
@@ -136,6 +146,8 @@ functions(np, "full_like", "a:array fill_value:array dtype:dtype?", lambda a, x:
 functions(np, "empty", "shape:shape dtype:dtype?", _unwritten(np.empty), shadowed=False)
 functions(np, "empty_like", "prototype:array dtype:dtype?", _unwritten(np.empty_like), shadowed=False)
 functions(np, "fill_diagonal", "a:target val:number", _fill_diagonal)
+functions(np, "put_along_axis", "arr:target indices:wholes values:array axis:count", _put_along_axis, False)
+functions(np, "fromiter", "iter:items dtype:dtype", _from_items, shadowed=False)
 methods("fill", "a:target value:number", _fill)
 
 functions(np, "shape ndim size", "a:array")
@@ -146,6 +158,10 @@ methods("transpose", "a:array axes...:shape")
 functions(np, "reshape", "a:array shape:shape")
 methods("reshape", "a:array shape...:shape")
 functions(np, "expand_dims", "a:array axis:axis")
+both("swapaxes", "a:array _axis1:count _axis2:count")
+functions(np, "broadcast_to", "array:array shape:shape")
+functions(np, "roll", "a:array shift:count axis:axis?")
+functions(np, "meshgrid", "xi...:array * indexing:xy|ij?")
 functions(np, "flip", "m:array axis:axis?")
 functions(np, "concatenate stack", "arrays:arrays axis:axis?")
 functions(np, "hstack vstack column_stack", "tup:arrays")

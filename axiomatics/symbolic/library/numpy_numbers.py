@@ -89,7 +89,9 @@ _UNARY: dict[str, Callable[[Any], Any]] = {
     "log2": _logarithm(2),
     "log10": _logarithm(10),
     "log1p": lambda x: _logarithm(None)(real(x) + 1),
+    "expm1": lambda x: _function("exp")(x) - 1,
     "floor": _whole(math.floor),
+    "ceil": _whole(math.ceil),
     "isinf": is_infinite,
     "isnan": is_nan,
     "isfinite": is_finite,
@@ -104,6 +106,8 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "power": scalar(operator.pow),
     "minimum": lambda *pair: least([*pair]),
     "maximum": lambda *pair: greatest([*pair]),
+    "fmin": lambda *pair: _present(least)([*pair]),
+    "fmax": lambda *pair: _present(greatest)([*pair]),
     "equal": operator.eq,
     "not_equal": operator.ne,
     "less": operator.lt,
@@ -228,13 +232,32 @@ def reduction(names: str, function: Callable[..., Any], more: str = "") -> None:
     both(names, f"a:array axis:axis? * keepdims:flag? {more}", partial(along, function))
 
 
-reduction("sum", total)
+def _among(function: Callable[[Row], Any]) -> Callable[..., Any]:
+    """A reduction that can begin with an `initial` value, and take only the entries `where` a mask says."""
+
+    def reduced(
+        a: np.ndarray, axis: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+    ) -> Any:
+        if where is not True:
+            a = np.where(where, a, np.array(None))
+        start = (
+            []
+            if initial is None
+            else [cast(initial, number(x)[1]) for x in a.flat if x is not None][:1] or [initial]
+        )
+        return along(lambda row: function([*start, *(x for x in row if x is not None)]), a, axis, keepdims)
+
+    return reduced
+
+
+_SOME = "a:array axis:axis? * keepdims:flag? where:truths?"
+both("sum", _SOME, _among(total))
+both("mean", _SOME, _among(mean))
+both("min amin", f"{_SOME} initial:number?", _among(least))
+both("max amax", f"{_SOME} initial:number?", _among(greatest))
 reduction("prod", lambda row: math.prod(map(_counted, row)))
-reduction("mean", mean)
 reduction("var", _variance, "ddof:count?")
 reduction("std", lambda row, ddof=0: _variance(row, ddof) ** ROOT, "ddof:count?")
-reduction("min amin", least)
-reduction("max amax", greatest)
 reduction("all", _all)
 reduction("any", _any)
 reduction("count_nonzero", lambda row: total([cast(x, NP_BOOL) for x in row]))
@@ -242,6 +265,12 @@ reduction("nansum", lambda row: total([x for x in row if not is_nan(x)]))
 reduction("nanmean", _present(mean))
 reduction("nanmin", _present(least))
 reduction("nanmax", _present(greatest))
+_REDUCED: dict[str, Any] = {"add": total, "minimum": least, "maximum": greatest}
+for _name, _reduction in _REDUCED.items():
+    _real = getattr(np, _name)
+    LIBRARY[id(_real)].members["reduce"] = entry(
+        f"numpy.{_name}.reduce", _real.reduce, "_array:array axis:axis?", partial(along, _reduction, axis=0)
+    )
 functions(
     np, "ptp", "a:array axis:axis? * keepdims:flag?", partial(along, lambda row: greatest(row) - least(row))
 )
@@ -290,7 +319,7 @@ def correlations(x: np.ndarray, y: np.ndarray | None = None, rowvar: bool = True
     """NumPy clips them to [-1, 1], where exact ones lie already."""
     spread = _covariances(x, y, rowvar)
     sizes = each(lambda z: z**ROOT, np.diagonal(spread))
-    return each(lambda z, a, b: z / a / b, spread, sizes[:, None], sizes)
+    return each(lambda z, a, b: NAN if a == 0 or b == 0 else z / a / b, spread, sizes[:, None], sizes)
 
 
 def _determinant(a: np.ndarray) -> Any:

@@ -12,14 +12,14 @@ import numpy as np
 from axiomatics.expressions import exact, graph
 from axiomatics.expressions.graph import Node
 from axiomatics.symbolic import ordering, paths
-from axiomatics.symbolic.arrays import Array, boxed, cells, conformed, wrapped
-from axiomatics.symbolic.library.numpy_numbers import NAN, Row, along, real, reduction
+from axiomatics.symbolic.arrays import Array, boxed, cells, conformed, each, wrapped
+from axiomatics.symbolic.library.numpy_numbers import NAN, Row, along, real, reduction, total
 from axiomatics.symbolic.library.standard import is_finite, is_nan
 from axiomatics.symbolic.library.table import LIBRARY, both, functions, methods
 from axiomatics.symbolic.number_types import NP_FLOAT, NP_INT, TRUTHS
 from axiomatics.symbolic.paths import refuse
 from axiomatics.symbolic.rounding import Rounded
-from axiomatics.symbolic.values import Real, cast, condition, number
+from axiomatics.symbolic.values import Real, Unwritten, cast, condition, number
 
 #: With more places where entries may tie, an unstable sort has too many cases.
 _MOST_TIES = 10
@@ -129,10 +129,48 @@ def _quantiles(whole: int, a: np.ndarray, q: Any, axis: Any = None) -> Any:
     return along(partial(_quantile, share / whole), a, axis)
 
 
+def _partition(a: np.ndarray, kth: int, axis: int | None = -1) -> np.ndarray:
+    """NumPy promises the place of one entry alone, so reading any other ends the run."""
+
+    def placed(row: Row) -> Row:
+        kept = kth % max(len(row), 1)
+        return [
+            ordering.order_statistic(row, i) if i == kept else Unwritten(empty=False) for i in range(len(row))
+        ]
+
+    return _rows(placed, a, axis)
+
+
+def _searchsorted(a: np.ndarray, v: np.ndarray, side: str = "left") -> np.ndarray:
+    row = _sortable(list(a.flat))
+    if not all(map(_in_order, row, row[1:])):
+        refuse("calls np.searchsorted on numbers that are not sorted")
+    return each(
+        lambda y: total([x < y if side == "left" else x <= y for x in row]),
+        boxed(_sortable(list(v.flat)), v.shape),
+    )
+
+
+def _in_order(x: Any, y: Any) -> bool:
+    a, b = number(x)[0], number(y)[0]
+    ranks = type(a) is type(b) is Node and a.op == b.op == "rank" and a.args == b.args
+    return a.value <= b.value if ranks else bool(x <= y)
+
+
+def _lexsort(keys: np.ndarray) -> np.ndarray:
+    if keys.ndim != 2:
+        refuse("calls np.lexsort on anything but a list of keys")
+    order = stable_order([tuple(_sortable(list(column[::-1]))) for column in keys.T])
+    return boxed(order, (len(order),))
+
+
 _KIND = "kind:None|stable|mergesort|quicksort?"
 functions(np, "sort", f"a:array axis:axis? {_KIND}", _sort)
 methods("sort", f"a:target axis:axis? {_KIND}", _sort_in_place)
 both("argsort", f"a:array axis:axis? {_KIND} * stable:flag?", _argsort)
+functions(np, "partition", "a:array kth:count axis:axis?", _partition)
+both("searchsorted", "a:array v:array side:left|right?", _searchsorted)
+functions(np, "lexsort", "keys:array", _lexsort)
 reduction("argmin", partial(_first, False))
 reduction("argmax", partial(_first, True))
 reduction("median", partial(_quantile, Fraction(1, 2)))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq
-from scipy import sparse
+from scipy import sparse, spatial
 from scipy.sparse import csgraph
 from scipy.spatial import distance
 
@@ -68,7 +68,18 @@ class SparseGraph(Followed):
     """A sparse matrix: the places of its stored entries, row by row, and those entries."""
 
     __slots__ = ("data", "shape", "stored")
-    attributes = ("data", "shape", "toarray", "nonzero", "sum", "copy", "eliminate_zeros", "tocoo", "nnz")
+    attributes = (
+        "data",
+        "shape",
+        "toarray",
+        "nonzero",
+        "sum",
+        "max",
+        "copy",
+        "eliminate_zeros",
+        "tocoo",
+        "nnz",
+    )
 
     def __init__(
         self, shape: tuple[int, ...], stored: dict[tuple[int, int], Any], dtype: Any = float
@@ -95,6 +106,9 @@ class SparseGraph(Followed):
 
     def sum(self) -> Any:
         return METHODS["sum"](self.data)
+
+    def max(self) -> Any:
+        return METHODS["max"](self.toarray())
 
     def copy(self) -> "SparseGraph":
         return SparseGraph(self.shape, self.entries(), self.data.dtype)
@@ -176,6 +190,7 @@ functions(distance, "pdist", f"X:array {METRIC}", _pdist)
 functions(distance, "cdist", f"XA:array XB:array {METRIC}", cdist)
 for _name in _METRICS:
     functions(distance, _name, "u:array v:array", partial(_between, _name))
+functions(spatial, "distance_matrix", "x:array y:array", cdist)
 functions(distance, "squareform", "X:array * checks:flag?", _squareform, shadowed=False)
 functions(sparse, "csr_matrix csr_array", "arg1:target", _csr, shadowed=False)
 functions(

@@ -27,7 +27,7 @@ from axiomatics.symbolic import arithmetic, ordering, values
 from axiomatics.symbolic.anonymous import Nameless
 from axiomatics.symbolic.arrays import Array, Shadow, scalar
 from axiomatics.symbolic.library.table import LIBRARY, as_they_are, entry, functions, real_type
-from axiomatics.symbolic.number_types import FLOAT, FRACTION, FRACTIONAL, members
+from axiomatics.symbolic.number_types import FLOAT, FRACTION, FRACTIONAL, INT, members
 from axiomatics.symbolic.paths import refuse
 from axiomatics.symbolic.values import Real, Symbolic, cast, is_symbolic, made, number, operand
 
@@ -57,6 +57,11 @@ def to_float(x: Any = 0, types: int = FLOAT) -> Any:
         value = float(x)
         return Real(rational(Fraction(x.replace("_", ""))) if math.isfinite(value) else value, types)
     return cast(x.converted(float) if type(x) is Array else x, types)
+
+
+def _to_int(x: Any = 0) -> Any:
+    """A count of comparisons stays undecided."""
+    return cast(x, INT) if isinstance(x, Symbolic) else int(x)
 
 
 def _fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
@@ -203,7 +208,7 @@ def _named(module: object, names: str) -> list[Any]:
 
 as_they_are(
     [
-        *_named(builtins, "abs all any bool classmethod dict divmod enumerate filter frozenset int iter len"),
+        *_named(builtins, "abs all any bool classmethod dict divmod enumerate filter frozenset iter len"),
         *_named(builtins, "list map next object property range reversed round set slice staticmethod sum"),
         *_named(builtins, "tuple zip"),
         *(x for x in vars(builtins).values() if isinstance(x, type) and issubclass(x, BaseException)),
@@ -233,6 +238,7 @@ _direct(builtins, "min", "args...:items * key:key? default:anything?", ordering.
 _direct(builtins, "max", "args...:items * key:key? default:anything?", ordering.maximum)
 _direct(builtins, "sorted", "iterable:items * key:key? reverse:flag?", ordering.sort)
 _direct(builtins, "float", "_x:anything?", to_float)
+_direct(builtins, "int", "_x:anything?", _to_int)
 _direct(builtins, "str", "_object:anything?", lambda value="": str(spellable(value)))
 _direct(builtins, "isinstance", "obj:anything kinds:anything", _is_instance)
 _direct(builtins, "pow", "base:array exp:array", power)

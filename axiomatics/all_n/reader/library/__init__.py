@@ -12,8 +12,19 @@ import numpy as np
 
 from axiomatics.all_n.reader import building as b
 from axiomatics.all_n.reader.containers import family
-from axiomatics.all_n.reader.library import counting, numerical, plain, stand_ins
-from axiomatics.all_n.reader.library.plain import choices
+from axiomatics.all_n.reader.library import (
+    aggregates,
+    array_elements,
+    array_reductions,
+    array_shapes,
+    condensed,
+    counting,
+    methods,
+    numbers,
+    sequences,
+    stand_ins,
+)
+from axiomatics.all_n.reader.library.sequences import choices
 from axiomatics.all_n.reader.library.table import RULES, STAND_INS, full_name, package_of
 from axiomatics.all_n.reader.machine import Machine, name_of
 from axiomatics.all_n.reader.values import (
@@ -27,7 +38,7 @@ from axiomatics.all_n.reader.values import (
     Typed,
     Value,
     sequence,
-)  # fmt: skip
+)
 from axiomatics.core.forms import Form
 
 __all__ = [
@@ -41,6 +52,19 @@ __all__ = [
     "only_silences",
 ]
 
+#: Importing these enters their functions in the table.
+MODULES = (
+    aggregates,
+    array_elements,
+    array_reductions,
+    array_shapes,
+    condensed,
+    counting,
+    methods,
+    numbers,
+    sequences,
+    stand_ins,
+)
 #: An array's methods that do what NumPy's function of that name does.
 _LIKE_FUNCTIONS = {
     *(
@@ -95,18 +119,20 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
         if thing is sys.float_info and name in ("epsilon", "min", "max"):
             return m.lift(getattr(thing, name))
         if isinstance(thing, np.ufunc) and name in ("outer", "at"):
-            return Fixed(_BoundRule(name, numerical.outer if name == "outer" else counting.add_at, owner))
+            return Fixed(
+                _BoundRule(name, array_elements.outer if name == "outer" else counting.add_at, owner)
+            )
         if isinstance(thing, np.finfo) and name in ("eps", "tiny", "max"):
             return m.lift(float(getattr(thing, name)))
         if thing is itertools.chain and name == "from_iterable":
-            return Fixed(_BoundRule(name, lambda m, _, lists: plain.chained(m, lists), owner))
+            return Fixed(_BoundRule(name, lambda m, _, lists: sequences.chained(m, lists), owner))
         raise NotUnderstood(f"uses {name} of {name_of(thing)}, which is not followed")
     kind = family(m, owner)
     if kind is Family.ARRAY and name in ("shape", "size", "ndim"):
         shape = Grid.of(m.content(owner)).shape
         if name == "shape":
             return Pack(tuple(Typed(size, INT) for size in shape))
-        return Typed(b.number(len(shape)) if name == "ndim" else numerical.size_of(shape), INT)
+        return Typed(b.number(len(shape)) if name == "ndim" else array_shapes.size_of(shape), INT)
     if kind is Family.ARRAY and name == "T":
         return m.call(Fixed(np.transpose), [owner])
     if kind is Family.ARRAY and name in _LIKE_FUNCTIONS:
@@ -145,4 +171,4 @@ def is_product(function: Value) -> bool:
 
 
 def only_silences(manager: Value) -> bool:
-    return isinstance(manager, Fixed) and manager.object is plain.SILENCE
+    return isinstance(manager, Fixed) and manager.object is numbers.SILENCE

@@ -9,7 +9,7 @@ import numpy as np
 from axiomatics.all_n.reader import arrays, containers, scalars
 from axiomatics.all_n.reader import building as b
 from axiomatics.all_n.reader.arrays import elementwise, finished
-from axiomatics.all_n.reader.library.plain import NO
+from axiomatics.all_n.reader.library.sequences import NO
 from axiomatics.all_n.reader.library.table import RULES, rule
 from axiomatics.all_n.reader.machine import Machine
 from axiomatics.all_n.reader.values import (
@@ -23,7 +23,7 @@ from axiomatics.all_n.reader.values import (
     Value,
     constant,
     sequence,
-)  # fmt: skip
+)
 from axiomatics.derivations.formula import ONE, Formula
 
 
