@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ from axiomatics.core.errors import InputError
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.direction import Directions
+from axiomatics.expressions.evaluation import Point
 from axiomatics.expressions.signs import NEGATIVE
 from axiomatics.fixed_n.modelling import Models
 from axiomatics.fixed_n.solving import Portfolio
@@ -327,3 +329,20 @@ def test_renamings_are_not_held_in_memory():
     finally:
         tracemalloc.stop()
     assert peak < math.factorial(9)
+
+
+@dataclass(order=True, frozen=True)
+class Link:
+    length: float
+    ends: tuple = field(default=(0, 1), compare=False)
+    weight: float = 0.1
+
+    def weighted(self):
+        return self.length * self.weight
+
+
+def test_a_dataclass_is_followed_with_its_order_and_exact_defaults():
+    model = trusted_model(score(lambda d, clusters: min(Link(d[0, 1]), Link(d[0, 2], (0, 2))).weighted()))
+    assert Point(dict(zip(map(graph.var, range(3)), map(Fraction, (5, 3, 1)))))[model.score] == Fraction(
+        3, 10
+    )

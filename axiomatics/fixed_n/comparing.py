@@ -17,7 +17,7 @@ from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
 from axiomatics.expressions import exact, graph
 from axiomatics.expressions.evaluation import Point
-from axiomatics.expressions.graph import FALSE, Node
+from axiomatics.expressions.graph import FALSE, NOUGHT, Node
 from axiomatics.fixed_n.probes import meets, point_at, probe
 from axiomatics.replay.calls import Call, agree
 from axiomatics.replay.runner import CandidateRunner, Unsure
@@ -52,7 +52,7 @@ class Comparer:
         #: Code that takes distances is tried on metrics, which are rational.
         self.dim = dim if runner.candidate.takes_points else None
         self.notes: set[str] = set()
-        self._tries, self._repeats = Counter[Hashable](), 0
+        self._tries, self._repeats = Counter[Hashable](), 0.0
 
     def compare(
         self, model: Model, n: int, partition: Partition | None, k: int | None, models: int, anonymous: bool
@@ -86,15 +86,19 @@ class Comparer:
                 run(*probe(n, number, self.domain, self.dim))
         if not visited:
             raise NotFollowed("computes numbers that floats cannot hold, so its model cannot be tested")
-        for place, way in _sides(model):
-            repeat = self._tries[place] >= _MISSES
-            if repeat and self._repeats >= _REPEATS:
-                continue
-            hit = any(meets(point, way) for point in visited)
-            if not hit:
-                hit = any(run(*found) for found in self._inputs(way, n))
-                self._repeats += repeat * (1 if hit else _A_MISS)
-            self._tries[place] += _MISSES if hit else 1
+        for node, way in model.comparisons.items():
+            for number in range(_count_sides(node)):
+                place = way.site, way.option, node.op, number
+                repeat = self._tries[place] >= _MISSES
+                if repeat and self._repeats >= _REPEATS:
+                    continue
+                conditions = [*way.path, _side(node, number)]
+                hit = any(meets(point, conditions) for point in visited)
+                if not hit and conditions[-1] is not FALSE:
+                    hit = any(run(*found) for found in self._inputs(conditions, n))
+                    self._repeats += repeat * (1 if hit else _A_MISS)
+                self._repeats += repeat / 8
+                self._tries[place] += _MISSES if hit else 1
 
     def _inputs(self, way: list[Node], n: int) -> Iterator[tuple[Distances, Point]]:
         pool = (probe(n, number, self.domain, self.dim) for number in range(_POOL))
@@ -127,26 +131,24 @@ class Comparer:
             raise obstacle
 
 
-def _sides(model: Model) -> Iterator[tuple[Hashable, list[Node]]]:
-    """Each side of each comparison: its place in the source, and the conditions that lead a run there."""
-    for node, way in model.comparisons.items():
-        if node.op == "rank" and node.value in (0, len(node.args) - 1):
-            sides = [_beats(arg, node.args, bool(node.value)) for arg in node.args]
-        elif node.op == "rank":
-            sides = [graph.compare("eq", arg, node) for arg in node.args]
-        elif node.op in ("lt", "le", "eq"):
-            x, y = node.args
-            sides = [graph.compare("lt", x, y), graph.compare("lt", y, x), *[node] * (node.op == "eq")]
-        else:
-            sides = [node, graph.negate(node)]
-        for number, side in enumerate(sides):
-            if side is not FALSE:
-                yield (way.site, way.option, node.op, number), [*way.path, side]
+def _count_sides(node: Node) -> int:
+    if node.op != "rank":
+        return 3 if node.op == "eq" else 2
+    # Among the distances themselves, any may be the least. The probes put them in many orders.
+    return 0 if all(arg.op == "var" or arg is NOUGHT for arg in node.args) else len(node.args)
 
 
-def _beats(winner: Node, entrants: tuple[Node, ...], greatest: bool) -> Node:
-    pairs = ((x, winner) if greatest else (winner, x) for x in entrants if x is not winner)
-    return graph.all_of(graph.compare("lt", *pair) for pair in pairs)
+def _side(node: Node, number: int) -> Node:
+    """The condition for one outcome of a comparison, clear of ties unless it is about one."""
+    if node.op == "rank":
+        winner = node.args[number]
+        if node.value not in (0, len(node.args) - 1):
+            return graph.compare("eq", winner, node)
+        pairs = ((x, winner) if node.value else (winner, x) for x in node.args if x is not winner)
+        return graph.all_of(graph.compare("lt", *pair) for pair in pairs)
+    if node.op in ("lt", "le", "eq") and number < 2:
+        return graph.compare("lt", node.args[number], node.args[1 - number])
+    return graph.negate(node) if number == 1 else node
 
 
 def _in_floats(d: Distances) -> Distances:

@@ -8,7 +8,17 @@ from itertools import chain, combinations
 from typing import Any, assert_never
 
 from axiomatics.axioms.evaluation import Values, assignments, rank_of, whole
-from axiomatics.axioms.terms import CONTINUOUS, NUMBERS, Op, Sort, Term, only_for_comparisons, only_for_proofs
+from axiomatics.axioms.terms import (
+    CONTINUOUS,
+    NUMBERS,
+    Op,
+    Sort,
+    Term,
+    free_variables,
+    only_for_comparisons,
+    only_for_proofs,
+    subterms,
+)
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
 from axiomatics.core.points import Placement
@@ -24,6 +34,12 @@ from axiomatics.symbolic.model import DEFINED, Model
 Models = Callable[[int, Partition | None, int | None], Model]
 #: A value that depends on the distances: when it takes each of its possible values.
 Choice = dict[Any, Node]
+
+_SIGNS, _QUANTIFIERS = {Op.NOT: False, Op.NAMED: True}, (Op.FORALL, Op.EXISTS)
+#: Whether each connective needs all its parts, and whether its first part counts as it stands.
+_JUNCTIONS = {Op.AND: (True, True), Op.OR: (False, True), Op.IMPLIES: (False, False)}
+_MOST_ATOMS = 20_000
+_atoms: dict[tuple[Any, ...], Node] = {}
 
 
 class Unsupported(Exception):
@@ -60,6 +76,13 @@ class Lengths:
         if placed:
             return Placement([solution.get(x, 0) for x in point] for point in self.points)
         return Distances(solution.get(node, 1) for node in self.nodes)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.nodes, self.factor))
 
     def __getitem__(self, pair: tuple[int, int]) -> Node:
         if pair[0] == pair[1]:
@@ -120,6 +143,13 @@ def unknowns(n: int, start: int, dim: int | None = None) -> Lengths:
     return Lengths(n, nodes, ONE, coordinates(n, dim, start) if dim else ())
 
 
+@cache
+def _plain_variables(formula: Term) -> tuple[Term, ...] | None:
+    """The variables of an atom that only looks up distances and clusters, whatever the candidate."""
+    plain = all(term.op in (Op.VAR, Op.AT, Op.TOGETHER, Op.EQ, Op.LT, Op.LE) for term in subterms(formula))
+    return tuple(free_variables(formula)) if plain else None
+
+
 @dataclass
 class Grounder:
     """Grounds one case. `known` conditions are taken as true, and grow as conjuncts are grounded."""
@@ -162,20 +192,32 @@ class Grounder:
 
     def condition(self, formula: Term, values: Values, positive: bool = True) -> Node:
         op, args = formula.op, formula.args
-        if op in (Op.NOT, Op.NAMED):
-            return self.condition(args[0], values, positive == (op is Op.NAMED))
-        if op in (Op.AND, Op.OR, Op.IMPLIES):
-            join = graph.all_of if (op is Op.AND) == positive else graph.any_of
-            return join(
-                self.condition(arg, values, positive != (op is Op.IMPLIES and not place))
+        if op in _SIGNS:
+            return self.condition(args[0], values, positive == _SIGNS[op])
+        if op in _JUNCTIONS:
+            every, first = _JUNCTIONS[op]
+            return (graph.all_of if every == positive else graph.any_of)(
+                self.condition(arg, values, positive == (first or place > 0))
                 for place, arg in enumerate(args)
             )
-        if op in (Op.FORALL, Op.EXISTS):
+        if op in _QUANTIFIERS:
             return self._quantified(formula, values, positive)
-        atom = self.value(formula, values)
+        atom = self._atom(formula, values)
         if atom is TRUE or atom in self.known:
             return TRUE if positive else FALSE
         return atom if positive else graph.negate(atom)
+
+    def _atom(self, formula: Term, values: Values) -> Node:
+        """A hypothesis about every pair is grounded again for each partition, so its atoms are remembered."""
+        variables = _plain_variables(formula)
+        if variables is None:
+            return self.value(formula, values)
+        key = (formula, *map(values.__getitem__, variables))
+        if key not in _atoms:
+            if len(_atoms) > _MOST_ATOMS:
+                _atoms.clear()
+            _atoms[key] = self.value(formula, values)
+        return _atoms[key]
 
     def _quantified(self, formula: Term, values: Values, positive: bool) -> Node:
         every = (formula.op is Op.FORALL) == positive

@@ -187,7 +187,7 @@ class CandidateRunner:
         return self.candidate.arguments(exact_array(rows), call.partition)
 
     def _float_arguments(self, call: Call) -> tuple[Any, ...]:
-        data = np.array(self._data(call.d), dtype=float)
+        data = np.array([[x.numerator / x.denominator for x in row] for row in self._data(call.d)])
         data.flags.writeable = False
         return self.candidate.arguments(data, call.partition)
 

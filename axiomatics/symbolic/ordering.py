@@ -83,7 +83,8 @@ def order_statistic(values: Sequence[Any], position: int) -> Any:
 
 def _comparable(keys: Sequence[Any]) -> Sequence[Any]:
     """Keys in the same order that compare faster, where all are rationals."""
-    return [x.value for x in keys] if all(type(x) is Real and type(x.value) is fmpq for x in keys) else keys
+    values = [x.value for x in keys if type(x) is Real and type(x.value) is fmpq]
+    return values if len(values) == len(keys) else keys
 
 
 def _flatten(key: Any) -> tuple[Any, list[Node | None]]:

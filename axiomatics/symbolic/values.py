@@ -38,7 +38,6 @@ from axiomatics.symbolic.paths import decide, refuse
 from axiomatics.symbolic.rounding import Rounded
 
 _SWAPPED = {operator.gt: operator.lt, operator.ge: operator.le, operator.ne: operator.eq}
-_FIELD = {operator.add, operator.sub, operator.mul, operator.truediv}
 _sizes: dict[Node, Any] = {}
 
 
@@ -176,20 +175,25 @@ def _foreign(x: "Symbolic", other: Any) -> Any:
 
 
 def _operator(plain: Callable[..., Any], compute: Callable[[Value, Value, int], Value]) -> tuple[Any, Any]:
+    adds = plain in (operator.add, operator.sub)
+    in_field = adds or plain in (operator.mul, operator.truediv)
+
     def apply(x: Value, left: int, y: Value, right: int) -> Any:
         types = NP_FLOAT if left == right == NP_FLOAT else result(plain, left, right)
         return made(compute(x, y, types), types)
 
     def method(self: "Symbolic", other: Any) -> Any:
         # Searches spend their time here, on floats that hold rationals. A zero needs care.
-        if type(other) is Real and self.types == other.types == NP_FLOAT and not paths.current.rounds:
-            a, b = self.value, other.value
-            if type(a) is type(b) is fmpq and a and b and plain in _FIELD:
-                return Real(plain(a, b), NP_FLOAT)
+        if in_field and self.types == NP_FLOAT and type(self.value) is fmpq and not paths.current.rounds:
+            b = other.value if type(other) is Real and other.types == NP_FLOAT else other
+            if type(b) in (fmpq, int) and (adds or (b and self.value)):
+                return Real(plain(self.value, b), NP_FLOAT)
         y = operand(other)
         return _foreign(self, other) if y is None else apply(*number(self), *y)
 
     def reflected(self: "Symbolic", other: Any) -> Any:
+        if plain is operator.add and type(other) is int and type(self.value) is fmpq:
+            return method(self, other)
         y = operand(other)
         return _foreign(self, other) if y is None else apply(*y, *number(self))
 

@@ -34,6 +34,8 @@ from axiomatics.symbolic.values import Real, Symbolic, cast, is_symbolic, made, 
 
 def divide(x: Any, y: Any) -> Any:
     """`x / y`."""
+    if type(x) is Real:
+        return x / y
     if operand(x) and operand(y):
         return scalar(operator.truediv)(x, y)
     return _exactly(x / y)

@@ -170,10 +170,13 @@ class Entry:
         self._in_order = [p for p in self.parameters if p.positional]
         if self._in_order and self._in_order[-1].name.endswith("..."):
             self._in_order += self._in_order[-1:] * 256
+        self._takes_anything = not self.shadowed and all(p.type == "items" for p in self._in_order)
 
     def __call__(self, *given: Any, **named: Any) -> Any:
         if len(given) > len(self._in_order):
             refuse(f"calls {self.name} with more than {len(self._in_order)} positional arguments")
+        if self._takes_anything and not named:
+            return self.stand_in(*given)
         if unlisted := named.keys() - self._by_name:
             refuse(f"calls {self.name} with {min(unlisted)}=")
         args = [self._accepted(p, x) for p, x in zip(self._in_order, given)]
