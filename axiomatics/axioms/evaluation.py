@@ -101,8 +101,12 @@ def evaluator(term: Term, n: int, oracle: Oracle) -> Evaluator:
             return lambda values: every(arg(values) for arg in args)
         case Op.LT | Op.LE | Op.EQ:
             return _comparison(term, n, oracle)
-        case Op.NOT | Op.ADD | Op.SUB | Op.MUL:
-            return applied(operator.not_ if term.op is Op.NOT else getattr(operator, term.op), parts())
+        case Op.NOT:
+            return applied(operator.not_, parts())
+        case Op.ADD | Op.SUB | Op.MUL:
+            # Irrational numbers can give one of FLINT's rationals, which never equals a Fraction.
+            operation = getattr(operator, term.op)
+            return applied(lambda x, y: plain(operation(x, y)), parts())
         case Op.AT:
             return applied(lambda d, i, j: plain(exact_matrix(d)[i][j]) if d.rounded else d[i, j], parts())
         case Op.TOGETHER:

@@ -192,7 +192,7 @@ class ExactCopy:
             bases = self._admit(original.__bases__)
         if not all(isinstance(base, type) and not issubclass(base, int) for base in bases):
             raise NotFollowed(f"uses {original.__name__}, which is a subclass of a number or of text")
-        twin = type(original.__name__, bases, {"__module__": MODULE})
+        twin = type(original.__name__, bases, {"__module__": MODULE, "__doc__": "A copy."})
         self._admitted[id(original)] = original, twin
         generates = "__dataclass_fields__" in members
         try:
