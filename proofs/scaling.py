@@ -4,7 +4,7 @@
 """
 
 from axiomatics.axioms import DISTANCE, PARTITION, POINT, POSITIVE, REAL, forall, implies
-from axiomatics.logic import all_of, greatest, least, pair_sum, ratio, theorem, where_defined
+from axiomatics.logic import all_of, greatest, least, pair_sum, ratio, theorem, with_nonzero_divisors
 
 
 def exact(a0, b0, a2):
@@ -69,7 +69,7 @@ MARGINS = [
 ]
 
 
-@theorem(goal=all_of(map(where_defined, MARGINS)))
+@theorem(goal=all_of(map(with_nonzero_divisors, MARGINS)))
 def margins(proof):
     """Scaling keeps the order of the centres g and h, and cancels in the relative and additive margins."""
     return proof.collect(*map(proof.algebra, MARGINS))
@@ -90,7 +90,7 @@ ANY_DEGREE = forall(REAL, REAL, POSITIVE, lambda L, T, c: ratio(c * L, c * T) ==
 LOSSES = [cancels(1), cancels(2), ANY_DEGREE]
 
 
-@theorem(goal=all_of(map(where_defined, LOSSES)))
+@theorem(goal=all_of(map(with_nonzero_divisors, LOSSES)))
 def normalization(proof):
     """The loss of p over the loss of q does not change with scale, for sums of distances or of squares."""
     return proof.collect(*map(proof.algebra, LOSSES))

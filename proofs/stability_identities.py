@@ -6,7 +6,7 @@ Q splits S of the W pairs that are together, and joins V of the U that are apart
 """
 
 from axiomatics.axioms import POSITIVE, REAL, forall
-from axiomatics.logic import ratio, theorem, where_defined
+from axiomatics.logic import ratio, theorem, with_nonzero_divisors
 
 
 def loevinger(violations, expected):
@@ -45,7 +45,7 @@ def from_two_sets(a, a1, a2, x1, x2, π):
 FROM_TWO_SETS = forall(POSITIVE, POSITIVE, POSITIVE, REAL, REAL, POSITIVE, from_two_sets)
 
 
-@theorem(goal=where_defined(FROM_TWO_SETS))
+@theorem(goal=with_nonzero_divisors(FROM_TWO_SETS))
 def isolation_of_a_cluster(proof):
     """The isolation of C is the mean of its isolations from two sets of other clusters, weighted by size.
 
@@ -60,7 +60,7 @@ def isolations_average(x1, u1, x2, u2, π):
     return isolation(V, U, π) == mean((u1, isolation(x1, u1, π)), (u2, isolation(x2, u2, π)))
 
 
-@theorem(goal=where_defined(isolations_average))
+@theorem(goal=with_nonzero_divisors(isolations_average))
 def isolation_of_the_partition(proof):
     """The isolation of P is the mean of the isolations of two sets of its clusters, weighted by u."""
     return proof.algebra(isolations_average)
@@ -71,7 +71,7 @@ def cohesions_average(s1, w1, s2, w2, π):
     return cohesion(s1 + s2, w1 + w2, π) == mean((w1, cohesion(s1, w1, π)), (w2, cohesion(s2, w2, π)))
 
 
-@theorem(goal=where_defined(cohesions_average))
+@theorem(goal=with_nonzero_divisors(cohesions_average))
 def cohesion_of_the_partition(proof):
     """The cohesion of P is the mean of the cohesions of two sets of its clusters, weighted by w."""
     return proof.algebra(cohesions_average)
@@ -82,7 +82,7 @@ def both_average(s, w, x, u, π):
     return stability(s, w, x, u, π) == mean((w * (1 - π), cohesion(s, w, π)), (u * π, isolation(x, u, π)))
 
 
-@theorem(goal=where_defined(both_average))
+@theorem(goal=with_nonzero_divisors(both_average))
 def stability_is_a_mean(proof):
     """For a cluster or for P, stability is the mean of cohesion and isolation weighted by w(1 − π) and uπ."""
     return proof.algebra(both_average)
@@ -104,7 +104,7 @@ def is_adjusted_rand(T, W, M, J):
     return stability(*counts(T, W, M, J)) == ratio(J - by_chance, (W + M) / 2 - by_chance)
 
 
-@theorem(goal=cells_add_up & where_defined(is_adjusted_rand))
+@theorem(goal=cells_add_up & with_nonzero_divisors(is_adjusted_rand))
 def adjusted_rand_index(proof):
     """The stability of P is the adjusted Rand index of P and Q, as defined by Hubert and Arabie (1985)."""
     return proof.collect(
@@ -119,7 +119,7 @@ def is_harmonic(T, W, M, J):
     return stability(S, W, V, U, π) == ratio(2, ratio(1, cohesion(S, W, π)) + ratio(1, isolation(V, U, π)))
 
 
-@theorem(goal=where_defined(is_harmonic))
+@theorem(goal=with_nonzero_divisors(is_harmonic))
 def harmonic_mean(proof):
     """The stability of P is also the harmonic mean of its cohesion and its isolation."""
     return proof.algebra(is_harmonic)

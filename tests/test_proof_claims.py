@@ -298,6 +298,11 @@ def test_a_proof_at_small_n_is_not_quoted_for_every_n():
         Proof(seconds=2).holds(late, "scale-invariance")
 
 
+def test_a_verdict_on_tie_free_inputs_is_not_quoted_for_all():
+    with pytest.raises(InputError, match="tie-free"):
+        Proof(3).holds(single_linkage.confined(tie_free=True, where_defined=False), "isomorphism-invariance")
+
+
 def test_a_replay_is_what_the_untouched_function_gives():
     @clustering
     def by_sum(d):

@@ -59,6 +59,8 @@ def checked(
 def _require_distances(candidate: Candidate) -> None:
     if candidate.takes_points or not candidate.kind.reads_distances:
         raise InputError(f"{candidate.name} takes {candidate.takes[0]}, and a proof is about distances")
+    if candidate.tie_free:
+        raise InputError(f"{candidate.name} is confined to tie-free inputs, and a proof is about all")
 
 
 def _insist(result: Result, claim: Term, holds: bool) -> None:

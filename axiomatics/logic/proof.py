@@ -12,7 +12,7 @@ from axiomatics.logic.deduction import calling_line
 from axiomatics.logic.references import named_axiom, named_candidate
 
 
-def where_defined(claim: Term) -> Term:
+def with_nonzero_divisors(claim: Term) -> Term:
     """A "for all" claim on condition that its divisors are not zero, which is what `algebra` proves of it."""
     return _simplified(claim)[0]
 

@@ -52,4 +52,5 @@ def borrows_a_name(candidate: Candidate) -> bool:
     from axiomatics.catalog import CATALOG
 
     entry = CATALOG.get(candidate.name, candidate)
-    return any(getattr(entry, x) != getattr(candidate, x) for x in ("function", "better", "takes", "noise"))
+    traits = ("function", "better", "takes", "noise", "where_defined")
+    return any(getattr(entry, trait) != getattr(candidate, trait) for trait in traits)
