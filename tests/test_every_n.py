@@ -35,9 +35,16 @@ PROVED = {
     **dict.fromkeys(["additive-margin", "additive-margin-own", "calinski-harabasz"], "si"),
     **dict.fromkeys(["relative-margin", "medoid-silhouette", "medoid-davies-bouldin"], "s"),
     **{"silhouette": "sci", "weakest-link": "sc", "normalized-k-means-loss": "si"},
+    **{"davies-bouldin": "si", "xie-beni": "sci", "pbm": "i"},
     **dict.fromkeys([*LOSSES, "ward", "average-linkage", "single-linkage-scale"], "s"),
     **{"single-linkage-min-ratio": "s", "single-linkage-threshold": ""},
     **dict.fromkeys(["single-linkage", "complete-linkage", "shortest-edges"], "so"),
+}
+#: The true cases among the everyday indices that the rules miss.
+UNPROVED = {
+    **dict.fromkeys(["mcclain_rao_by_difference", "gamma_by_search", "area_under_curve"], "c"),
+    **dict.fromkeys(["medoid_cost_by_argmin", "connectivity", "nearest_neighbour_agreement"], "c"),
+    **{"silhouette_zero_for_singletons": "sc", "log_ratio": "s", "determinant_ratio": "s"},
 }
 
 
@@ -63,17 +70,14 @@ def test_the_catalogue(name):
 
 
 @pytest.mark.slow
-def test_everyday_indices_are_read_rightly_and_mostly_proved(monkeypatch):
+@pytest.mark.parametrize("candidate", TRUTH, ids=lambda candidate: candidate.name)
+def test_everyday_indices_are_read_rightly_and_proved(candidate, monkeypatch):
     monkeypatch.setattr(cross_checks, "BUDGET", 0.05)
-    proved = 0
-    for candidate, truth in TRUTH.items():
-        found = derived(candidate, "sc")
-        assert found <= set(truth), candidate.name
-        proved += len(found)
-        for letter in found:
-            formula, dim = derive(candidate, AXIOMS[letter]).certificate.formula, 2 * candidate.takes_points
-            assert cross_checks.compare(CandidateRunner(candidate), formula, Domain.POSITIVE, dim, 3)
-    assert proved >= 0.85 * sum(map(len, TRUTH.values()))
+    found = derived(candidate, "sc")
+    assert found == set(TRUTH[candidate]) - set(UNPROVED.get(candidate.name, ""))
+    for formula in {derive(candidate, AXIOMS[letter]).certificate.formula for letter in found}:
+        dim = 2 * candidate.takes_points
+        assert cross_checks.compare(CandidateRunner(candidate), formula, Domain.POSITIVE, dim, 3)
 
 
 @pytest.mark.parametrize("candidate", BREAKS, ids=lambda candidate: candidate.name)

@@ -69,7 +69,7 @@ def test_an_obstacle_names_its_line():
         return least / (d.max() + 1e-9)
 
     line = padded.function.__code__.co_firstlineno + 3
-    with pytest.raises(NoGeneralProof, match=rf"\+ 1e−09 at line {line} combines or compares values"):
+    with pytest.raises(NoGeneralProof, match=rf"\+ 1e−9 at line {line} combines or compares values"):
         derive(padded, "scale-invariance")
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
+from decimal import Context
 from functools import lru_cache, reduce
 from itertools import count
 
@@ -273,5 +273,7 @@ class Printer:
 
 
 def _decimal(f: Formula) -> str:
-    short = f.value.denominator > 1 and abs(f.value) < 10**9 and Fraction(f"{float(f.value):g}") == f.value
-    return (f"{float(f.value):g}" if short or f.value == 0 else str(f.value)).replace("-", "−")
+    """As a decimal if that is exact and no longer than a float's, and else as a fraction."""
+    decimal = Context(17).divide(f.value.numerator, f.value.denominator).normalize()
+    whole = f.value.denominator == 1 and abs(f.value) < 10**9
+    return (f"{decimal:g}" if decimal == f.value and not whole else str(f.value)).replace("-", "−")

@@ -16,7 +16,7 @@ from axiomatics.derivations.lemmas import FALLS, RISES, Combination, Goal, Local
 from axiomatics.derivations.steps import Rejected
 from axiomatics.derivations.trimmed_sums import trimmed_sum
 
-_MOST_VALUES, _MOST_PRODUCTS = 4, 3000
+_MOST_VALUES, _MOST_DEGREE, _MOST_PRODUCTS = 4, 4, 1000
 
 
 class HintSearch(Tracking):
@@ -149,8 +149,10 @@ def combination_for(goal: Goal) -> Combination | None:
         return ()
     useful = list({(frozenset(h.polynomial.items()), h.strict): p for p, h in enumerate(hypotheses)}.values())
     degree = max(map(len, claim.polynomial), default=0)
+    if degree > _MOST_DEGREE:
+        return None
     products: dict[tuple[int, ...], Polynomial] = {(): {(): Fraction(1)}}
-    for size in range(1, min(max(degree, 2), 4) + 1):
+    for size in range(1, max(degree, 2) + 1):
         for factors in combinations_with_replacement(useful, size):
             if factors[:-1] in products and len(products) < _MOST_PRODUCTS:
                 product = lemmas.times(products[factors[:-1]], hypotheses[factors[-1]].polynomial)

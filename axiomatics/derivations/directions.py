@@ -319,18 +319,20 @@ class Tracking:
             )
         if equation and f.args[1] is NONE and not a.undefined:
             return Behaviour(only(0))
+        if equation and f.args[0] is f.args[1] and not (a.undefined or a.element or a.fields):
+            return Behaviour(only(1))
         if equation and not (f.args[0].op in _NUMERIC or f.args[1].op in _NUMERIC):
             return Behaviour(UNIT, unless_same)
-        gap = b.span.plus(a.span.negated()) if not (a.span.infinite and b.span.infinite) else ANYTHING
-        gap = from_(1) if f.args == (K, N) else from_(1).negated() if f.args == (N, K) else gap
-        wanted = only(0) if equation else POSITIVE if f.op is Head.LESS else NON_NEGATIVE
-        numbers = not (
-            a.undefined
-            or b.undefined
-            or (equation and any(x.element or x.fields or x.span.empty for x in of))
-        )
-        if gap.meet(wanted).empty or (numbers and gap.inside(wanted)):
-            return Behaviour(only(int(not gap.meet(wanted).empty)))
+        if set(f.args) == {K, N}:
+            return Behaviour(only(int(f.args[0] is K and not equation)))
+        numbers = not any(x.undefined or x.element or x.fields or x.span.empty for x in of)
+        if equation:
+            may_hold, may_fail = not a.span.meet(b.span).empty, not a.span == b.span == only(a.span.low[0])
+        else:
+            strict = f.op is Head.LESS
+            may_hold, may_fail = a.span.may_precede(b.span, strict), b.span.may_precede(a.span, not strict)
+        if not may_hold or (numbers and not may_fail):
+            return Behaviour(only(int(may_hold)))
         return Behaviour(UNIT, flipped(a.trend) | b.trend if numbers and not equation else unless_same)
 
     def _junction(self, f: Formula, where: Situation) -> Behaviour:

@@ -26,6 +26,9 @@ class Interval(NamedTuple):
     def inside(self, other: "Interval") -> bool:
         return self.empty or (other.low <= self.low and self.high <= other.high)
 
+    def may_precede(self, other: "Interval", strictly: bool) -> bool:
+        return self.low[0] < other.high[0] if strictly else self.low <= other.high
+
     def hull(self, other: "Interval") -> "Interval":
         if self.empty or other.empty:
             return other if self.empty else self

@@ -23,7 +23,8 @@ def trimmed_sum(f: Formula) -> TrimmedSum | None:
         return None
     for own, others in permutations(ranked.args[0].args):
         size = Formula(Head.COUNT, _ones(own))
-        ends = {(NONE, size): turned, (Formula(Head.SUB, ZERO, size), NONE): not turned}
+        starts = Formula(Head.SUB, ZERO, size), Formula(Head.COUNT, _ones(others))
+        ends = {(NONE, size): turned} | {(start, NONE): not turned for start in starts}
         if (start, stop) in ends:
             return TrimmedSum(own, others, ends[start, stop])
     return None

@@ -113,7 +113,13 @@ class FormulaMaker:
             Head.SORT, F(Head.JOIN, own, pairs(F(Head.NOT, test), F(Head.DISTANCE, i, j))), value="numpy"
         )
         ranked = self.random.choice([ranked, F(Head.REVERSE, ranked)])
-        ends = self.random.choice([(NONE, size), (F(Head.SUB, ZERO, size), NONE)])
+        ends = self.random.choice(
+            [
+                (NONE, size),
+                (F(Head.SUB, ZERO, size), NONE),
+                (F(Head.COUNT, pairs(F(Head.NOT, test), ONE)), NONE),
+            ]
+        )
         return F(
             Head.SUB, *self.random.sample([F(Head.SUM, own), F(Head.SUM, F(Head.SLICE, ranked, *ends))], 2)
         )

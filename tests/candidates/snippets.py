@@ -3,6 +3,7 @@
 HEADER = """
 import heapq, math, statistics, sys, warnings
 from collections import Counter, defaultdict
+from fractions import Fraction
 from itertools import chain, combinations, permutations, product
 import numpy as np
 from scipy import spatial, special, stats
@@ -43,6 +44,9 @@ d[0, np.array(clusters[0][1:])]
 d[0, clusters[0]] + d[0, clusters[1]]
 d[np.triu_indices(n, 1)], d[np.tril_indices(n, -1)], np.triu_indices_from(d[1:]), np.tril_indices_from(d, 1)
 np.triu(d, 1), np.tril(d > 2), d[np.diag_indices(n)], np.diag_indices_from(d), np.trace(d[1:]), np.eye(n)
+np.diag(d[1:] + 1), np.diag(labels), (d @ d).diagonal()
+np.setdiff1d(np.arange(n), clusters[0]), np.argwhere(d > 2), np.sign(n - 4), Fraction(n, 3), Fraction(d[0, 1])
+list(product(clusters[0], repeat=2)), {(i, j): d[i, j] for i, j in combinations(range(n), 2)}[0, 2]
 np.zeros((n, 2)), np.ones(n, dtype=bool), np.full(n, 3), np.identity(2, dtype=int), np.arange(2, n)
 np.zeros_like(labels), np.ones_like(d), np.full_like(d, np.inf), np.empty_like(d).shape, np.empty(n).size
 np.array([d[0], d[1]]), np.asanyarray(labels, float), np.copy(d).astype(bool), np.fromiter(labels, float)
@@ -142,6 +146,12 @@ PROGRAMS = [
                     return i + 0.5
         return None
     first_large(1), first_large(2)
+    """,
+    """
+    near, far = [], []
+    for x in d[0]:
+        (near if x < 3 else far).append(x)
+    near, far
     """,
     """
     marks = alias = []

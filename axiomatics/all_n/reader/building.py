@@ -44,6 +44,7 @@ Body = Callable[[Formula], Formula]
 Watcher = Callable[[Formula], AbstractContextManager[object]]
 
 _serials = counter()
+_NUMBERS = (Head.NUMBER, Head.ADD, Head.SUB, Head.MUL, Head.DIV, Head.DISTANCE, Head.MEAN, Head.SUM)
 _LEAST = {N: 1, K: 2, DIMENSION: 1}
 _WRITTEN_OUT = (Head.FOR, Head.LIST, Head.JOIN, Head.IF)
 TWO, HALF = number(2), number(Fraction(1, 2))
@@ -111,6 +112,8 @@ def sub(a: Formula, b: Formula) -> Formula:
         return choose(b.args[0], sub(a, b.args[1]), sub(a, b.args[2]))
     if a is ZERO and b.op is Head.SUB and b.args[0] is ZERO:
         return b.args[1]
+    if a.op is Head.ADD and b in a.args and natural(b):
+        return a.args[a.args[0] is b]
     if a is N and b.op is Head.COUNT and b.args[0].op is Head.FOR and b.args[0].args[0] is POINTS:
         binder = b.args[0].args[1]
         if binder.args[0].op is Head.IF and binder.args[0].args[1:] == (listed(ONE), EMPTY):
@@ -143,6 +146,8 @@ def div(a: Formula, b: Formula) -> Formula:
 def power(a: Formula, b: Formula) -> Formula:
     if a.op is b.op is Head.NUMBER and b.value.denominator == 1 and abs(b.value) <= 64 and a is not ZERO:
         return number(a.value**b.value)
+    if _two_valued(a) and b.op is Head.NUMBER:
+        return choose(a.args[0], power(a.args[1], b), power(a.args[2], b))
     if a is ZERO and b.op is Head.NUMBER and b.value > 0:
         return ZERO
     if b is HALF and a.op is Head.POWER and a.args[1] is TWO:
@@ -224,16 +229,7 @@ def compare(op: Head, a: Formula, b: Formula) -> Formula:
         return FALSE
     if a is b and (natural(a) or a.op in (Head.NONE, Head.INFINITY, Head.DISTANCE)):
         return truth(op is not Head.LESS)
-    if b is NONE and a.op in (
-        Head.NUMBER,
-        Head.ADD,
-        Head.SUB,
-        Head.MUL,
-        Head.DIV,
-        Head.DISTANCE,
-        Head.MEAN,
-        Head.SUM,
-    ):
+    if NONE in (a, b) and (a.op in _NUMBERS or b.op in _NUMBERS):
         return FALSE
     if _two_valued(a) and b.op is Head.NUMBER:
         return choose(a.args[0], compare(op, a.args[1], b), compare(op, a.args[2], b))
@@ -270,6 +266,8 @@ def compare(op: Head, a: Formula, b: Formula) -> Formula:
             and _is_keyed(keys)
         ):
             return compare(op, x[0], y[0])
+    if op is Head.EQUAL and a.op is b.op is Head.TUPLE and len(a.args) == len(b.args):
+        return both(*map(partial(compare, op), a.args, b.args))
     if op is Head.EQUAL and a.op is b.op is Head.PICK and a.args[0] is b.args[0]:
         return compare(op, a.args[1], b.args[1])
     if op is Head.EQUAL and (c := cluster_of(a)) and (e := cluster_of(b)):
@@ -591,7 +589,8 @@ def sort(items: Formula, mode: str) -> Formula:
 def distinct(items: Formula) -> Formula:
     if items is LABELS:
         return CLUSTERS  # Labels are numbered by first appearance, unless they are of a side.
-    return items if increasing(items) or items is EMPTY else Formula(Head.DISTINCT, items)
+    plain = increasing(items) or items is EMPTY or (_has_keys(items) and _is_keyed(items))
+    return items if plain else Formula(Head.DISTINCT, items)
 
 
 def as_set(items: Formula) -> Formula:

@@ -349,6 +349,15 @@ class StatementReader(ExpressionReader):
     def _effect(self, node: ast.expr) -> None:
         """An expression that stands alone, such as `groups[key].append(x)`."""
         match node:
+            case ast.Call(ast.Attribute(ast.IfExp(test, then, otherwise), method), args, keywords):
+
+                def on(owner: ast.expr) -> bool:
+                    function = ast.copy_location(ast.Attribute(owner, method), node)
+                    self._effect(ast.copy_location(ast.Call(function, args, keywords), node))
+                    return True
+
+                self._if(self.test(test), partial(on, then), partial(on, otherwise))
+                return
             case ast.Call(ast.Attribute(ast.Subscript(owner, key), "append"), [argument], []):
                 defaulted = False
             case ast.Call(

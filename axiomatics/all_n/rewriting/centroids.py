@@ -63,9 +63,8 @@ def _squares(one: Formula, other: Formula) -> Formula:
 def _expanded(f: Formula) -> Formula:
     if not _is_gap(f):
         return f
-    gap = b.mean(_squares(*f.args))
-    for points in f.args:
-        gap = gap if points.op is Head.LIST else b.sub(gap, b.mul(b.HALF, b.mean(_squares(points, points))))
+    spreads = [ZERO if points.op is Head.LIST else b.mean(_squares(points, points)) for points in f.args]
+    gap = b.sub(b.mean(_squares(*f.args)), b.div(b.add(*spreads), b.TWO))
     return b.extreme(Head.MAX, b.listed(ZERO, gap), "nan")  # It is never negative, and this says so.
 
 

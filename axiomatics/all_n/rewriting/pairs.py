@@ -54,6 +54,11 @@ def split_by_cluster(formula: Formula) -> Formula:
             return split
         if f.op is Head.EQUAL and (split := _range_of_sums(*f.args) or _range_of_sums(*f.args[::-1])):
             return b.compare(Head.EQUAL, split, ZERO)
+        if f.op is Head.DIV and all(x.op is Head.DIV and b.natural(x.args[1]) for x in f.args):
+            (top, size), (bottom, other_size) = (x.args for x in f.args)
+            return b.mul(b.div(top, bottom), b.div(other_size, size))  # The counts stay out of the lemma.
+        if f.op is Head.MEAN and _standard(f.args[0], summed=False):
+            return Formula(Head.DIV, rule(Formula(Head.SUM, f.args[0])), rule(b.count(f.args[0])))
         if f.op not in (Head.SUM, Head.COUNT, Head.SORT):
             return f
         given = f.args[0].args if f.args[0].op is Head.JOIN else f.args

@@ -82,7 +82,7 @@ _LIKE_FUNCTIONS = {
         "copy",
         "ravel",
     ),
-    *("dot", "nonzero", "cumsum", "clip", "round", "trace", "transpose"),
+    *("dot", "nonzero", "cumsum", "clip", "round", "trace", "diagonal", "transpose"),
 }
 _LIBRARIES = {"numpy", "scipy", "sklearn", "pandas", "numba", *sys.stdlib_module_names}
 

@@ -10,6 +10,7 @@ import numpy as np
 from axiomatics.all_n.reader import arrays, containers, scalars
 from axiomatics.all_n.reader import building as b
 from axiomatics.all_n.reader.arrays import as_grid, elementwise, finished
+from axiomatics.all_n.reader.library import stand_ins
 from axiomatics.all_n.reader.library.array_shapes import array_of, true_places
 from axiomatics.all_n.reader.library.numbers import SHARED_FUNCTIONS, magnitude, rounded
 from axiomatics.all_n.reader.library.sequences import NOUGHT
@@ -126,15 +127,18 @@ def _divide(
 
 @rule("numpy.where")
 def _where(m: Machine, condition: Value, /, *arms: Value) -> Value:
+    return m.new(array_of(m, _select(m, condition, *arms))) if arms else true_places(m, condition)
+
+
+@rule(f"{stand_ins.__name__}.select")
+def _select(m: Machine, *operands: Value) -> Value:
     def choice(c: Typed, x: Typed, y: Typed) -> Typed:
         if x.type.family is y.type.family is Family.BOOL:
             return Typed(b.choose(scalars.nonzero(c), x.formula, y.formula), NUMPY_BOOL)
         x, y = scalars.numeric(x), scalars.numeric(y)
         return Typed(b.choose(scalars.nonzero(c), x.formula, y.formula), scalars.result_type(x.type, y.type))
 
-    if not arms:
-        return true_places(m, condition)
-    return m.new(array_of(m, _mapping(choice, 3)(m, condition, *arms)))
+    return _mapping(choice, 3)(m, *operands)
 
 
 @rule("float:item", "whole number:item", "number:item")

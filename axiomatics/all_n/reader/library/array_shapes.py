@@ -197,6 +197,16 @@ def _transpose(m: Machine, source: Value, /) -> Value:
     )
 
 
+@rule("numpy.diagonal")
+def _diagonal(m: Machine, source: Value, /) -> Value:
+    def along(grid: Grid) -> Grid:
+        if len(grid.shape) != 2:
+            raise NotUnderstood("takes the diagonal of something other than a matrix")
+        return Grid((b.extreme(Head.MIN, b.listed(*grid.shape)),), lambda p: grid.cell(p, p), grid.element)
+
+    return _view(m, source, along)
+
+
 def flattened(grid: Grid) -> Grid:
     return grid if len(grid.shape) == 1 else Grid.of(sequence(flat(grid), grid.element))
 

@@ -165,8 +165,11 @@ RULES["itertools.permutations"] = lazy(
 
 @rule("itertools.product")
 @lazy
-def _product(m: Machine, *sources: Value) -> Typed:
-    lists = [items(m, source) for source in sources]
+def _product(m: Machine, *sources: Value, repeat: Value | None = None) -> Typed:
+    times = 1 if repeat is None else constant(repeat)
+    if type(times) is not int or not 1 <= times <= 4:
+        raise NotUnderstood("repeats a product more than four times")
+    lists = [items(m, source) for source in sources] * times
 
     def further(*taken: Formula) -> Formula:
         if len(taken) == len(lists):

@@ -16,6 +16,28 @@ def not_followed(option: Any) -> Any:
     raise NotImplementedError(option)
 
 
+def select(condition: Any, then: Any, otherwise: Any) -> Any:
+    """`np.where`, but it gives a number where that gives an array of no axes."""
+    return np.where(condition, then, otherwise)[()]
+
+
+@stands_for("fractions.Fraction")
+def fraction(numerator: Any, denominator: Any = None) -> Any:
+    assert denominator is not None
+    return math.floor(numerator) / math.floor(denominator) if denominator is not None else float(numerator)
+
+
+@stands_for("numpy.setdiff1d")
+def setdiff1d(ar1: Any, ar2: Any) -> Any:
+    values = np.unique(ar1)
+    return values[~np.isin(values, ar2)]
+
+
+@stands_for("numpy.argwhere")
+def argwhere(a: Any, /) -> Any:
+    return np.stack(np.nonzero(a), axis=1)
+
+
 @stands_for("numpy.zeros")
 def zeros(shape: Any, dtype: Any = float) -> Any:
     return np.full(shape, 0, dtype)
@@ -82,8 +104,15 @@ def upper_triangle(square: Any) -> Any:
 
 @stands_for("numpy.trace")
 def trace(a: Any, /) -> Any:
-    rows, columns = np.asarray(a).shape
-    return np.sum(np.asarray(a)[np.arange(min(rows, columns)), np.arange(min(rows, columns))])
+    return np.sum(np.diagonal(a))
+
+
+@stands_for("numpy.diag")
+def diag(v: Any, /) -> Any:
+    v = np.asarray(v)
+    if v.ndim == 1:
+        return np.where(np.eye(len(v), dtype=bool), v, np.zeros_like(v))
+    return np.diagonal(v)
 
 
 @stands_for("numpy.diag_indices")
@@ -178,13 +207,13 @@ def clip(a: Any, a_min: Any, a_max: Any) -> Any:
 
 @stands_for("numpy.sign")
 def sign(x: Any, /) -> Any:
-    return np.where(x > 0, 1, np.where(x < 0, -1, np.where(np.isnan(x), np.nan, 0)))
+    return select(x > 0, 1, select(x < 0, -1, select(np.isnan(x), np.nan, 0)))
 
 
 @stands_for("numpy.nan_to_num")
 def nan_to_num(x: Any, /, *, nan: Any = 0.0) -> Any:
     largest = 1.7976931348623157e308
-    return np.where(np.isnan(x), nan, np.where(np.isinf(x), np.where(x > 0, largest, -largest), x))
+    return select(np.isnan(x), nan, select(np.isinf(x), select(x > 0, largest, -largest), x))
 
 
 @stands_for("numpy.isclose")
