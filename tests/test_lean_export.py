@@ -20,6 +20,7 @@ from axiomatics.lean.developments import Development, NotExportable
 from axiomatics.lean.folders import Offer, module_name, write_folder
 from axiomatics.lean.measures.claims import develop_axiom
 from axiomatics.lean.measures.courses import Course, Sign
+from axiomatics.lean.measures.definitions import LeanMeasure
 from axiomatics.lean.running import check_in_lean
 from axiomatics.lean.scripts.theorems import develop_theorem
 from axiomatics.logic import Proof
@@ -78,8 +79,8 @@ def test_the_smallest_counterexample_is_exported_and_the_status_stays(cli, tmp_p
         ("check dunn --n 3 --axiom consistency", "Ask for one with --n all"),
         ("check single-linkage --n 3 --axiom richness", "only quality measures are exported"),
         (
-            f"check {MINE}:log_ratio --n all --axiom consistency",
-            "takes log, which not every ordered field has",
+            f"check {MINE}:rounded_ratio --n all --axiom consistency",
+            "has the function floor",
         ),
         ("prove impossibility --n 3", "proved at a fixed n"),
     ],
@@ -101,7 +102,7 @@ def test_a_theorem_states_its_assumptions_by_their_names():
 )
 def test_no_proof_is_written_for_a_false_direction(name, better):
     with pytest.raises(NotExportable):
-        develop_axiom(read(CATALOG[name]).formula, better, "consistency")
+        develop_axiom(LeanMeasure(read(CATALOG[name]).formula, better), "consistency")
 
 
 def test_users_text_stays_in_a_comment(tmp_path):

@@ -6,13 +6,19 @@ import shutil
 from pathlib import Path
 
 import pytest
+from axiomatics.proofs import characterization, dunn_index, stopping_conditions
 
 from axiomatics import check
+from axiomatics.all_n.proving import derive
 from axiomatics.all_n.reader import read
 from axiomatics.catalog import CATALOG
 from axiomatics.lean.folders import Offer, write_folder
-from axiomatics.lean.measures.claims import develop_axiom, develop_counterexample
+from axiomatics.lean.measures.claims import develop_axiom
+from axiomatics.lean.measures.counterexamples import develop_counterexample
+from axiomatics.lean.measures.definitions import LeanMeasure
 from axiomatics.lean.running import STANDARD_AXIOMS, check_in_lean
+from axiomatics.lean.scripts.theorems import develop_theorem
+from axiomatics.logic import Proof
 from axiomatics.system.loading import load_reference
 from axiomatics.system.saving import load_results
 
@@ -26,17 +32,14 @@ TARGETS = [
     "mcclain-rao",
     "silhouette",
 ]
-CLAIMS = [
-    *((name, axiom) for name in (*TARGETS, "weakest-link", "relative-margin-own") for axiom in BOTH),
-    *(
-        (name, "scale-invariance")
-        for name in ("c-index", "gamma", "medoid-davies-bouldin", "calinski-harabasz")
-    ),
-    ("dunn", "non-negativity"),
-    ("silhouette_by_cases", "consistency"),
-    ("weighted_spread", "consistency"),
-    ("running_dunn", "scale-invariance"),
-]
+#: Between them they use each rule that the targets do not.
+CLAIMS = {
+    "scale-invariance": """c-index medoid-davies-bouldin weakest-link davies-bouldin xie-beni median_ratio
+        running_dunn log_ratio neighbours""",
+    "consistency": """c-index gamma weakest-link relative-margin-own masked_silhouette silhouette_by_cases
+        median_ratio second_gap share_of_squares well_placed weighted_spread log_ratio affinity""",
+    "non-negativity": "dunn",
+}
 SAVED = [
     "relative-margin-consistency-metric-n3",
     "calinski-harabasz-consistency-positive-n5",
@@ -45,6 +48,12 @@ SAVED = [
     "dunn-coarsening-preferring-positive-n4",
     "c-index-refinement-preferring-positive-n4",
 ]
+#: Between them they use sums, least members, the order of ties, counting, and both kinds of definition.
+BY_PRINCIPLES = {
+    "every_range": characterization.every_antichain_is_a_range,
+    "k_rule": stopping_conditions.k_rule_exists,
+    "dunn_exists": dunn_index.index_exists,
+}
 
 
 def candidate(name):
@@ -52,13 +61,13 @@ def candidate(name):
 
 
 def proved(name, axiom):
-    measure = candidate(name)
-    return Offer((name, axiom), "", develop_axiom(read(measure).formula, measure.better, axiom))
+    claim = derive(candidate(name), axiom).certificate
+    return Offer((name, axiom), "", develop_axiom(LeanMeasure(claim.formula, claim.better), axiom))
 
 
 def refuted(result):
     measure = candidate(result.candidate)
-    given = read(measure).formula, measure.better, result.axiom, result.domain, result.witness
+    given = LeanMeasure(read(measure).formula, measure.better), result.axiom, result.domain, result.witness
     return Offer((result.candidate, result.axiom, "refuted"), "", develop_counterexample(*given))
 
 
@@ -76,7 +85,9 @@ def forge(folder, source, name, *changes):
 
 
 def test_measures_and_counterexamples(tmp_path):
-    offers = [*(proved(*claim) for claim in CLAIMS), *map(saved, SAVED)]
+    offers = [proved(name, axiom) for name in TARGETS for axiom in BOTH]
+    offers += [proved(name, axiom) for axiom, names in CLAIMS.items() for name in names.split()]
+    offers += map(saved, SAVED)
     offers.append(refuted(*check(candidate("plain_gap"), "scale-invariance", n=3)))
     write_folder(tmp_path, offers)
     checks = check_in_lean(tmp_path)
@@ -88,10 +99,15 @@ def test_measures_and_counterexamples(tmp_path):
 def test_scripts(cli, tmp_path):
     scripts = ["forcing", "antichain-range", "impossibility", "refinement-impossibility"]
     assert cli("prove", *scripts, "--lean", "out").returncode == 0
+    write_folder(
+        tmp_path / "out",
+        [Offer((name,), "", develop_theorem(x(Proof()))) for name, x in BY_PRINCIPLES.items()],
+    )
     forge(tmp_path / "out", "impossibility_positive", "not_rich", (r"Clustering\.Rich f →", "True →"))
     done = cli("verify", "out", "--lean", "--json")
     statuses = {Path(x["file"]).stem: x["status"] for x in json.loads(done.stdout)["results"]}
     genuine = [f"{name.replace('-', '_')}_{domain}" for name in scripts for domain in ("positive", "metric")]
+    genuine += BY_PRINCIPLES
     assert (done.returncode, statuses) == (1, {**dict.fromkeys(genuine, "checked"), "not_rich": "failed"})
 
 
@@ -107,8 +123,8 @@ def test_forgeries(tmp_path):
     forgeries = {
         "flipped": (proof, [flip], "line"),
         "other_formula": (proof, [(r"p\.label j = b", "p.label j = c")], "line"),
-        "other_witness": (example, [(r"\[\[0, 2, 3\],\s+\[2,", "[[0, 1, 3], [1,")], "is false"),
-        "no_transformation": (example, [("before after", "after before")], "is false"),
+        "other_witness": (example, [(r"\[\[0, 2, 3\],\s+\[2,", "[[0, 1, 3], [1,")], "decide"),
+        "no_transformation": (example, [("before after", "after before")], "'ok'"),
         "left_out": (proof, [flip, (whole_proof, f"{by} sorry")], "sorry"),
         "hushed": (proof, [flip, (whole_proof, f"set_option warn.sorry false\n{by} sorry")], "sorryAx"),
         "assumed": (proof, [flip, (whole_proof, f"axiom it : statement\n{by} it")], "assumed.it"),

@@ -16,7 +16,7 @@ def split(d, labels):
     return d[same & upper], d[~same & upper]
 
 
-@measure("higher")
+@measure("higher", takes="distances,labels")
 def masked_silhouette(d, labels):
     scores = []
     for i in range(len(d)):
@@ -41,7 +41,7 @@ def silhouette_by_cases(d, clusters):
     return total / len(d)
 
 
-@measure("higher")
+@measure("higher", takes="distances,labels")
 def running_dunn(d, labels):
     nearest, widest = math.inf, 0
     for i, j in combinations(range(len(d)), 2):
@@ -52,33 +52,39 @@ def running_dunn(d, labels):
     return nearest / widest
 
 
-@measure("higher")
+@measure("higher", takes="distances,labels")
 def median_ratio(d, labels):
     within, between = split(d, labels)
     return np.percentile(between, 25) / statistics.median(within)
 
 
-@measure("lower")
+@measure("lower", takes="distances,labels")
 def share_of_squares(d, labels):
     within, between = split(d, labels)
     inside, outside = (within**2).sum(), (between**2).sum()
     return inside / (inside + outside)
 
 
-@measure("higher")
-def contrast(d, labels):
+@measure("lower", takes="distances,labels")
+def neighbours(d, labels):
+    """How many points have their nearest neighbour in another cluster."""
+    return sum(labels[np.argsort(d[i], kind="stable")[1]] != labels[i] for i in range(len(d)))
+
+
+@measure("lower", takes="distances,labels")
+def affinity(d, labels):
     within, between = split(d, labels)
-    return (between.mean() - within.mean()) / (between.mean() + within.mean())
+    return np.exp(-between).sum() + np.sqrt((within**2).mean())
 
 
-@measure("higher")
+@measure("higher", takes="distances,labels")
 def well_placed(d, labels):
     """The share of points whose own cluster lies nearer than any other point."""
     same = labels[:, None] == labels[None, :]
     return np.mean([d[i, same[i]].max() < d[i, ~same[i]].min() for i in range(len(d))])
 
 
-@measure("higher")
+@measure("higher", takes="distances,labels")
 def second_gap(d, labels):
     within, between = split(d, labels)
     return np.sort(between)[:2].sum() / sorted(within)[len(within) // 2]
@@ -101,3 +107,8 @@ def plain_gap(d, clusters):
 @measure("higher")
 def log_ratio(d, clusters):
     return math.log(min(between(d, clusters)) / max(within(d, clusters)))
+
+
+@measure("higher")
+def rounded_ratio(d, clusters):
+    return math.floor(min(between(d, clusters)) / max(within(d, clusters)))

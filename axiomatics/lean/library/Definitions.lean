@@ -163,6 +163,26 @@ def quantile (a b : Nat) (l : List (Number K)) : Number K :=
   let part (weight place : Nat) := .real (ofInt weight / ofInt b) * (sorted .nan l).getD place (.real 0)
   part (b - steps % b) (steps / b) + part (steps % b) ((steps + b - 1) / b)
 
+/-- The positions of the elements in increasing order, with NaNs last. Of two equal ones the earlier comes first. -/
+def argsorted (l : List (Number K)) : List Int :=
+  let before (i j : Int) : Bool := item .nan l i < item .nan l j ∨ (¬ (item .nan l i).isNan ∧ (item .nan l j).isNan)
+  (upto (count l)).foldr (fun i rest => rest.filter (before · i) ++ i :: rest.filter (!before · i)) []
+
+/-- Three functions that the reals have, with all that proofs use of them. -/
+class Elementary (K : Type) [OrderedField K] where
+  (sqrt exp log : K → K)
+  sqrt_is : ∀ a, 0 ≤ a → 0 ≤ sqrt a ∧ sqrt a * sqrt a = a
+  exp_pos : ∀ a, 0 < exp a
+  exp_le : ∀ a b, a ≤ b → exp a ≤ exp b
+  log_le : ∀ a b, 0 < a → a ≤ b → log a ≤ log b
+def sqrt [Elementary K] : Number K → Number K
+  | .real a => if a < 0 then .nan else .real (Elementary.sqrt a) | .infinity => .infinity | _ => .nan
+def exp [Elementary K] : Number K → Number K
+  | .real a => .real (Elementary.exp a) | .negInfinity => .real 0 | x => x
+def log [Elementary K] : Number K → Number K
+  | .real a => if 0 < a then .real (Elementary.log a) else if a < 0 then .nan else .negInfinity
+  | .infinity => .infinity | _ => .nan
+
 /-! ## Quality measures -/
 
 inductive Better | higher | lower
@@ -174,9 +194,14 @@ namespace Measure
 variable (m : Measure among n K)
 /-- The partition is not trivial, and its score is the finite number `x`. -/
 def Scores (d : Distance among n K) (p : Partition n) (x : K) := ¬ p.Trivial ∧ m.score d p = .real x
+def value (d : Distance among n K) (p : Partition n) : K := match m.score d p with | .real x => x | _ => 0
+def Defined (d : Distance among n K) (p : Partition n) := m.Scores d p (m.value d p)
 def merit (x : K) : K := match m.better with | .higher => x | .lower => -x
 
 def ScaleInvariant := ∀ d p (c : Positive K) x y, m.Scores d p x → m.Scores (d.scaled c.val) p y → y = x
+/-- For code that also reads coordinates, `X point axis`. They are multiplied with the distances. -/
+def ScaleInvariantWithPoints (m : (Int → Int → K) → Measure among n K) := ∀ X d p (c : Positive K) x y,
+  (m X).Scores d p x → (m fun i a => c.val * X i a).Scores (d.scaled c.val) p y → y = x
 def Consistent := ∀ d e p x y, Transformation d e p → m.Scores d p x → m.Scores e p y → m.merit x ≤ m.merit y
 def NonNegative := ∀ d p x, m.Scores d p x → 0 ≤ x
 def IsomorphismInvariant := ∀ d e p q (new : Fin n → Fin n) x y, (∀ i j, new i = new j → i = j) →

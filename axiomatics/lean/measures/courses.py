@@ -45,6 +45,17 @@ class Sign(Enum):
 
 
 FINITE_SIGNS = frozenset([Sign.neg, Sign.zero, Sign.pos])
+#: The signs of what each increasing function gives, where they are not that of its argument.
+_CHANGED_SIGNS = {
+    "sqrt": {Sign.negInfinity: [Sign.nan], Sign.neg: [Sign.nan]},
+    "exp": {Sign.negInfinity: [Sign.zero], Sign.neg: [Sign.pos], Sign.zero: [Sign.pos]},
+    "log": {
+        Sign.negInfinity: [Sign.nan],
+        Sign.neg: [Sign.nan],
+        Sign.zero: [Sign.negInfinity],
+        Sign.pos: [*FINITE_SIGNS],
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -126,6 +137,12 @@ class Course:
 
     def greater(self, other: "Course", rule: str) -> "Course":
         return -(-self).lesser(-other, rule)
+
+    def through(self, function: str) -> "Course":
+        results = (
+            product(*(_CHANGED_SIGNS[function].get(sign, [sign]) for sign in pair)) for pair in self.signs
+        )
+        return replace(self, signs=frozenset((s, t) for pairs in results for s, t in pairs))
 
     def closed(self, *steps: Callable[["Course", "Course"], "Course"]) -> "Course":
         """The least course that holds this one, and that each step keeps."""

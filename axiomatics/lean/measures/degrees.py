@@ -16,7 +16,12 @@ class Power:
 
 _ANY, FLAT = Power(None), Power(0)
 _UNSCALED = {Word.INFINITY: "infinity", Word.NEG_INFINITY: "negInfinity", Word.NAN: "nan"}
-_COMPARISONS = {Word.LESS: "less", Word.NUMBER_AT_MOST: "atMost", Word.NUMBER_EQUAL: "equal"}
+_COMPARISONS = {
+    Word.LESS: "less",
+    Word.NUMBER_AT_MOST: "atMost",
+    Word.NUMBER_EQUAL: "equal",
+    Word.IS_NAN: "is_nan",
+}
 
 
 class Scaling(Relating):
@@ -51,7 +56,7 @@ class Scaling(Relating):
 
     def of_numbers(self, node: Phrase, place: Place) -> Shown:
         degree, proof = self._by(node.word.name.lower(), node, place)
-        return Shown(Each(degree) if node.word is Word.SORTED else EQUAL, proof)
+        return Shown({Word.SORTED: Each(degree), Word.ARGSORTED: Each(EQUAL)}.get(node.word, EQUAL), proof)
 
     def number(self, node: Phrase, place: Place) -> Shown:
         word, args = node.word, node.args
@@ -66,6 +71,20 @@ class Scaling(Relating):
                 return Shown(
                     Power(1), applied("Scaled.distance scale", *(self.equal(x, place) for x in args))
                 )
+            case Word.COORDINATE:
+                return Shown(
+                    Power(1), applied("Scaled.coordinate scale X", *(self.equal(x, place) for x in args))
+                )
+            case Word.EXP | Word.LOG:
+                given = self.relate(args[0], place)
+                flat = self.weakened(given, self.joined(given.relation, FLAT))
+                return Shown(FLAT, applied(f"Scaled.{word.name.lower()}", flat))
+            case Word.SQRT:
+                degree, proofs = self._one_degree(args, place)
+                half, odd = divmod(degree.exponent or 0, 2)
+                if odd:
+                    raise NotExportable("a part of its formula has a degree that is not a whole number")
+                return Shown(Power(half), applied(f"Scaled.sqrt (q := {2 * half})", str(half), *proofs))
             case Word.MUL | Word.DIV:
                 (a, first), (b, second) = (self._one_degree((x,), place) for x in args)
                 p, q = a.exponent or 0, b.exponent or 0

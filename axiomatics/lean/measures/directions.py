@@ -8,9 +8,10 @@ from itertools import product
 
 from axiomatics.lean.developments import NotExportable, applied
 from axiomatics.lean.measures.courses import FINITE_SIGNS, NATURAL, Course, Sign, Turns
-from axiomatics.lean.measures.nodes import NUMBER, TRUTH, WHOLE, Phrase, Word
+from axiomatics.lean.measures.nodes import ELEMENTARY, NUMBER, TRUTH, WHOLE, Phrase, Word
 from axiomatics.lean.measures.quotients import LemmaWriter, is_transparent, lemma_values
 from axiomatics.lean.measures.relations import Each, Place, Relating, Shown
+from axiomatics.lean.measures.trades import Trade, trade
 from axiomatics.lean.measures.wholes import WholeFacts
 
 _CONSTANTS = {Word.INFINITY: Sign.infinity, Word.NEG_INFINITY: Sign.negInfinity, Word.NAN: Sign.nan}
@@ -19,6 +20,7 @@ _ARITHMETIC: dict[Word, Callable[..., Course]] = {
     Word.NEG: operator.neg,
 }  # fmt: skip
 _ZERO = Course.staying(Sign.zero)
+_SAME_LENGTH = "by simp only [count, List.length_flatMap, apply_ite List.length, List.length]"
 _NO_DIRECTION = "the export's rules find no direction for a part of its formula"
 
 
@@ -28,7 +30,17 @@ def _step(node: Phrase) -> Callable[..., Course]:
         return partial(Course.lesser, rule=node.value)
     if node.word in (Word.GREATER, Word.GREATEST):
         return partial(Course.greater, rule=node.value)
+    if node.word in ELEMENTARY:
+        return partial(Course.through, function=node.word.name.lower())
     return _ARITHMETIC.get(node.word, operator.add)
+
+
+def _consecutive(a: Phrase, b: Phrase) -> bool:
+    """Whether they are whole numbers m and m - 1 that never move, as in the number of pairs."""
+    if a.word is not Word.FROM_WHOLE or b.word is not Word.FROM_WHOLE or not a.still:
+        return False
+    less = b.args[0]
+    return less.word is Word.ADD and less.args[0] is a.args[0] and less.args[1].value == -1
 
 
 def _denied(turns: Turns) -> Turns:
@@ -43,7 +55,7 @@ class Tightening(Relating):
     def __init__(self) -> None:
         self.courses: dict[Course, str] = {}
         self.lemmas = LemmaWriter(self.name, self._by_rules)
-        self._lemmas_allowed = True
+        self.has_trades, self._lemmas_allowed = False, True
 
     @property
     def declarations(self) -> list[str]:
@@ -88,7 +100,11 @@ class Tightening(Relating):
 
     def number(self, node: Phrase, place: Place) -> Shown:
         word, args, lemma = node.word, node.args, f"Goes.{node.word.name.lower()}"
+        if (found_trade := trade(node)) and (traded := self._trade(found_trade, place)):
+            return traded
         match word:
+            case Word.MUL if _consecutive(*args) or _consecutive(*args[::-1]):
+                return self._stated(NATURAL, "Goes.consecutive (by omega)")
             case _ if word in _CONSTANTS:
                 return self._stated(Course.staying(_CONSTANTS[word]), f"Goes.{_CONSTANTS[word].name}")
             case Word.FROM_WHOLE:
@@ -107,6 +123,21 @@ class Tightening(Relating):
         return self._stated(
             _step(node)(*(x.relation for x in found)), applied(lemma, *(x.proof for x in found))
         )
+
+    def _trade(self, found: Trade, place: Place) -> Shown | None:
+        proofs = []
+        for items, course in (
+            (found.own, replace(NATURAL, falls=True)),
+            (found.others, replace(NATURAL, rises=True)),
+        ):
+            listed = self.relate(items, place)
+            if self.joined(listed.relation, Each(course)) != Each(course):
+                return None
+            proofs.append(self.weakened(listed, Each(course)))
+        self.has_trades, rises = True, found.lemma.startswith("under")
+        joined = f".{'inl' if found.own_first else 'inr'} ⟨rfl, rfl⟩"
+        gain = Course(frozenset(product((Sign.zero, Sign.pos), (Sign.zero, Sign.pos))), rises, not rises)
+        return self._stated(gain, applied(f"Goes.{found.lemma}", *proofs, _SAME_LENGTH, joined))
 
     def _closed(
         self, items: Phrase, place: Place, least: Course, *steps: Callable[..., Course]
@@ -158,6 +189,9 @@ class Tightening(Relating):
                 else _denied(first)
             )
             return self._listed(turns, applied(f"Turns.{word.name.lower()}", *proofs))
+        if word is Word.IS_NAN:
+            course, proof = self.relate(args[0], place)
+            return self._listed(course.is_nan(), applied("Goes.isNan", proof))
         (a, left), (b, right) = (self.relate(x, place) for x in args)
 
         def at_most(x: Course, y: Course) -> Turns:

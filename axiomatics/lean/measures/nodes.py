@@ -23,6 +23,8 @@ class Word(StrEnum):
     NAN = "(.nan : Number K)"
     FROM_WHOLE = "(whole {0} : Number K)"
     DISTANCE = "d.at {0} {1}"
+    DIMENSION = "dim"
+    COORDINATE = "Number.real (X {0} {1})"
     LABEL = "p.label {0}"
     CHOICES = "p.choices"
     ADD = "{0} + {1}"
@@ -30,6 +32,10 @@ class Word(StrEnum):
     MUL = "{0} * {1}"
     DIV = "{0} / {1}"  # Between whole numbers it rounds down.
     NEG = "-{0}"
+    SQRT = "sqrt {0}"
+    EXP = "exp {0}"
+    LOG = "log {0}"
+    WRAP = "Int.bmod {0} (2 ^ 64)"
     LESSER = "lesser .{value} {0} {1}"
     GREATER = "greater .{value} {0} {1}"
     LESS = "{0} < {1}"
@@ -37,6 +43,7 @@ class Word(StrEnum):
     EQUAL = "{0} = {1}"
     NUMBER_AT_MOST = "Number.AtMost {0} {1}"
     NUMBER_EQUAL = "Number.Equal {0} {1}"
+    IS_NAN = "Number.isNan {0} = true"
     TRUE = "True"
     NOT = "¬ {0}"
     AND = "{0} ∧ {1}"
@@ -54,15 +61,22 @@ class Word(StrEnum):
     REVERSE = "List.reverse {0}"
     DISTINCT = "List.eraseDups {0}"
     SORTED = "sorted .{value} {0}"
+    ARGSORTED = "argsorted {0}"
     ITEM = "item {0} {1} {2}"
     RANK = "rank {0} {1}"
     POSITION = "position {0} {1}"
     COUNT = "count {0}"
     SUM = "sum {0}"
+    WHOLE_SUM = "List.sum {0}"
+    WHOLE_LEAST = "(List.min? {0}).getD 0"
+    WHOLE_GREATEST = "(List.max? {0}).getD 0"
     MEAN = "mean {0}"
     QUANTILE = "quantile {value} {0}"
     LEAST = "least .{value} {0}"
     GREATEST = "greatest .{value} {0}"
+
+
+ELEMENTARY = (Word.SQRT, Word.EXP, Word.LOG)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +103,9 @@ class Phrase:
 
     @cached_property
     def reads_distances(self) -> bool:
-        return self.word is Word.DISTANCE or any(part.reads_distances for part in self.args)
+        return self.word in (Word.DISTANCE, Word.COORDINATE) or any(
+            part.reads_distances for part in self.args
+        )
 
     @cached_property
     def still(self) -> bool:

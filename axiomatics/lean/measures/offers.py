@@ -14,7 +14,9 @@ from axiomatics.core.verdicts import Verdict
 from axiomatics.derivations.storing import certificate_from
 from axiomatics.lean.developments import Development, NotExportable
 from axiomatics.lean.folders import Offer
-from axiomatics.lean.measures.claims import develop_axiom, develop_counterexample
+from axiomatics.lean.measures.claims import develop_axiom
+from axiomatics.lean.measures.counterexamples import develop_counterexample
+from axiomatics.lean.measures.definitions import LeanMeasure
 from axiomatics.workers import Lost, run_tasks
 
 _SECONDS = 60
@@ -75,8 +77,9 @@ def _developed(task: Task, result: Result) -> Development:
     if axiom is None:
         raise NotExportable("only built-in axioms are exported")
     if result.verdict is Verdict.REFUTED:
-        formula = read(candidate).formula
-        return develop_counterexample(formula, candidate.better, axiom, result.domain, result.witness)
+        measure = LeanMeasure(read(candidate).formula, candidate.better)
+        return develop_counterexample(measure, axiom, result.domain, result.witness)
     if result.proof is None or result.proof.certificate is None:
         raise NotExportable("only proofs for every n are exported. Ask for one with --n all")
-    return develop_axiom(certificate_from(result.proof.certificate).formula, candidate.better, axiom)
+    formula = certificate_from(result.proof.certificate).formula
+    return develop_axiom(LeanMeasure(formula, candidate.better), axiom)

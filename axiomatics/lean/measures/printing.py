@@ -15,7 +15,7 @@ _LETTERS = {"i": "ijuvw", "c": "cba", "g": "gh", "s": "s", "x": "xyz"}
 #: The precedence of each operator that stands between its operands.
 _LEVELS = {
     Word.OR: 30, Word.AND: 35, Word.NOT: 40, Word.LESS: 50, Word.AT_MOST: 50, Word.EQUAL: 50, Word.ADD: 65,
-    Word.SUB: 65, Word.JOIN: 65, Word.MUL: 70, Word.DIV: 70, Word.NEG: 75,
+    Word.SUB: 65, Word.JOIN: 65, Word.MUL: 70, Word.DIV: 70, Word.NEG: 75, Word.IS_NAN: 50,
 }  # fmt: skip
 _OPEN_ENDED = (Word.IF, Word.FOR)
 _WORTH_A_NAME = 8
@@ -94,7 +94,7 @@ class _Printer:
                 return (
                     line if _fits(line) else f"if {c} then\n{indented(then)}\n{_continued('else', otherwise)}"
                 )
-        level = _LEVELS.get(word, 100)
+        level = 100 if word is Word.IS_NAN else _LEVELS.get(word, 100)
         texts = [self.operand(x, names, level) for x in args]
         if word is not Word.PAIR and (word not in _LEVELS or any(x.word is not Word.CONSTANT for x in args)):
             # Where Lean can tell that a constant is a whole number, its type is left out.

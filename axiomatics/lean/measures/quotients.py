@@ -19,6 +19,7 @@ from axiomatics.lean.measures.courses import FINITE_SIGNS, Course, Sign
 from axiomatics.lean.measures.nodes import NUMBER, TRUTH, Phrase, Word
 from axiomatics.lean.measures.printing import node_text
 from axiomatics.lean.measures.relations import Place, Shown
+from axiomatics.lean.measures.trades import trade
 
 _OPERATIONS = (Word.ADD, Word.SUB, Word.MUL, Word.DIV, Word.NEG, Word.LESSER, Word.GREATER)
 _MOST_VALUES, _MOST_CASES = 4, 300
@@ -27,6 +28,8 @@ _ONE: Polynomial = {(): Fraction(1)}
 
 def is_transparent(node: Phrase) -> bool:
     """Whether a lemma can look inside it."""
+    if trade(node):
+        return False
     if node.type == TRUTH:
         return (
             bool(node.args)
@@ -209,6 +212,8 @@ class _Comparison:
         word, args = node.word, node.args
         if word is Word.LESS:
             return self.less(args[0], args[1], run, case)
+        if word is Word.IS_NAN:
+            return False, applied("Ratio.not_nan", self.number(args[0], run, case).proof)
         if word is Word.NUMBER_AT_MOST:
             return at_most(*args)
         if word is Word.NUMBER_EQUAL:

@@ -90,7 +90,7 @@ class Relating(ABC):
 
     @abstractmethod
     def of_numbers(self, node: Phrase, place: Place) -> Shown:
-        """For a sorted list, or a position in a list of numbers."""
+        """For a sorted list, or for positions in a list of numbers."""
 
     @abstractmethod
     def compared(self, node: Phrase, place: Place) -> str:
@@ -226,7 +226,7 @@ class Relating(ABC):
                 return Shown(
                     EQUAL, applied(f"All.count (R := {self.text(items.relation.element)})", items.proof)
                 )
-            case Word.SORTED | Word.POSITION:
+            case Word.SORTED | Word.ARGSORTED | Word.POSITION:
                 return self.of_numbers(node, place)
         if node.type == NUMBER:
             return self.number(node, place)

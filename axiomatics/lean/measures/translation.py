@@ -1,11 +1,11 @@
 """From the formula that was read from a measure's code to its typed form.
 
-This must keep the formula's value wherever it has one. Each exported file tests that on an example.
+This must keep the formula's value wherever it has one. An export tests that on an example.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from axiomatics.derivations.formula import (
@@ -14,10 +14,13 @@ from axiomatics.derivations.formula import (
     EMPTY,
     INFINITY,
     NONE,
+    ONE,
     POINTS,
     ZERO,
     Formula,
     Head,
+    conjuncts,
+    number,
     opened,
     parts,
 )  # fmt: skip
@@ -44,17 +47,22 @@ _EXTREMES = {
     Head.MIN: (Word.LESSER, Word.LEAST), Head.ARGMIN: (Word.LESSER, Word.LEAST),
     Head.MAX: (Word.GREATER, Word.GREATEST), Head.ARGMAX: (Word.GREATER, Word.GREATEST),
 }  # fmt: skip
-_LARGEST_POWER = 8
+_OF_WHOLES = {Head.SUM: Word.WHOLE_SUM, Head.MIN: Word.WHOLE_LEAST, Head.MAX: Word.WHOLE_GREATEST}
+#: The operators that pass on a value that was made elsewhere.
+_CHOSEN = (Head.IF, Head.AT, Head.GET, Head.VARIABLE, Head.FOLD)
+#: Twice the exponents that are written out as products.
+_HALVES = range(1, 17)
 
 
 def translated(formula: Formula) -> Phrase:
-    """The score as a number, which is NaN where the code returns None."""
-    return _Translation().score(formula)
+    """The score as a number. None becomes NaN, and a formula that could tell the two apart is refused."""
+    has_none = any(NONE in f.args and f.op not in (Head.SLICE, Head.EQUAL) for f in parts(formula))
+    return _Translation(has_none).value(formula, NUMBER)
 
 
 class _Translation:
-    def __init__(self) -> None:
-        self.typing = Typing()
+    def __init__(self, has_none: bool) -> None:
+        self.typing, self.has_none = Typing(), has_none
         self._nodes: dict[Any, Phrase] = {}
         self._done: dict[tuple[Formula, Type], Phrase] = {}
         self._variables: dict[Formula, Phrase] = {}
@@ -69,10 +77,21 @@ class _Translation:
             )
         return self.widened(self.make(Word.CONSTANT, WHOLE, value=int(x)), of)
 
-    def score(self, f: Formula) -> Phrase:
-        if f.op is Head.IF:
-            return self.make(Word.IF, NUMBER, self.condition(f.args[0]), *map(self.score, f.args[1:]))
-        return self.make(Word.NAN, NUMBER) if f is NONE else self.value(f, NUMBER)
+    def branch(self, test: Formula, then: Callable[[], Phrase], otherwise: Callable[[], Phrase]) -> Phrase:
+        """The conditions that stay are tested first, so that proofs can use them for the others."""
+        if test.op is Head.EQUAL and NONE in test.args and not all(map(self._may_be_none, test.args)):
+            return otherwise()
+        a, b = then(), otherwise()
+        for moving in (True, False):
+            if some := [self.condition(c) for c in conjuncts(test) if self._moves(c) == moving]:
+                a = self.make(Word.IF, b.type, self._connected(Word.AND, *some), a, b)
+        return a
+
+    def _connected(self, word: Word, *conditions: Phrase) -> Phrase:
+        return reduce(lambda rest, c: self.make(word, TRUTH, c, rest), conditions[::-1])
+
+    def _may_be_none(self, f: Formula) -> bool:
+        return f is NONE or (self.has_none and f.op in _CHOSEN and self.typing.of(f) == NUMBER)
 
     def widened(self, node: Phrase, wanted: Type) -> Phrase:
         if node.type == wanted:
@@ -103,7 +122,7 @@ class _Translation:
 
     def _moves(self, f: Formula) -> bool:
         paired = any(self._variables[x].paired for x in f.free if x in self._variables)
-        return paired or any(part.op is Head.DISTANCE for part in parts(f))
+        return paired or any(part.op in (Head.DISTANCE, Head.COORDINATE) for part in parts(f))
 
     def _bound(self, x: Formula, paired: bool, letter: str) -> Phrase:
         of = settled(self.typing.of(x))
@@ -147,13 +166,9 @@ class _Translation:
             case Head.VARIABLE:
                 return self._variables[f]
             case Head.IF:
-                return self.make(
-                    Word.IF, wanted, self.condition(f.args[0]), *(self.value(x, wanted) for x in f.args[1:])
-                )
+                return self.branch(f.args[0], *(partial(self.value, x, wanted) for x in f.args[1:]))
             case _ if f.op in CONDITIONS:
-                return self.make(
-                    Word.IF, wanted, self.condition(f), self.constant(1, wanted), self.constant(0, wanted)
-                )
+                return self.branch(f, *(partial(self.constant, x, wanted) for x in (1, 0)))
             case Head.TUPLE:
                 return self._tuple(list(map(self.value, f.args, wanted[1:])))
             case Head.GET:
@@ -195,6 +210,8 @@ class _Translation:
                 return self.make(Word.DISTINCT, settled(self.typing.of(f)), self.value(args[0]))
             case Head.SORT:
                 return self.make(Word.SORTED, NUMBERS, self.value(args[0], NUMBERS), value="other")
+            case Head.ARGSORT:
+                return self.make(Word.ARGSORTED, WHOLES, self.value(args[0], NUMBERS))
         return None
 
     def _number(self, f: Formula, wanted: Type) -> Phrase:
@@ -202,11 +219,13 @@ class _Translation:
         match f.op:
             case Head.NUMBER:
                 return self.constant(f.value)
-            case Head.N | Head.K | Head.INFINITY | Head.NAN:
+            case Head.NONE:
+                return self.make(Word.NAN, NUMBER)
+            case Head.N | Head.K | Head.DIMENSION | Head.INFINITY | Head.NAN:
                 return self.make(Word[f.op.name], own)
             case Head.SUB if args == (ZERO, INFINITY):
                 return self.make(Word.NEG_INFINITY, NUMBER)
-            case Head.DISTANCE | Head.LABEL:
+            case Head.DISTANCE | Head.COORDINATE | Head.LABEL | Head.WRAP:
                 return self.make(Word[f.op.name], own, *(self.value(x, WHOLE) for x in args))
             case _ if f.op in _ARITHMETIC:
                 # Sums of whole numbers that never move stay whole, where their sign is easy to show.
@@ -214,16 +233,14 @@ class _Translation:
                 return self.make(_ARITHMETIC[f.op], of, *(self.value(x, of) for x in args))
             case Head.APPLY if is_whole_quotient(f, self.typing):
                 return self.make(Word.DIV, WHOLE, *map(self.value, args[0].args))
-            case Head.POWER if args[1].op is Head.NUMBER and abs(args[1].value) in range(
-                1, _LARGEST_POWER + 1
-            ):
-                factors = [self.value(args[0], NUMBER)] * int(abs(args[1].value))
-                power = reduce(lambda a, b: self.make(Word.MUL, NUMBER, a, b), factors)
-                return (
-                    power
-                    if args[1].value > 0
-                    else self.make(Word.DIV, NUMBER, self.constant(1, NUMBER), power)
-                )
+            case Head.APPLY if f.value in ("exp", "log"):
+                return self.make(Word[f.value.upper()], NUMBER, self.value(args[0], NUMBER))
+            case Head.APPLY if f.value == "tanh":
+                grown = Formula(Head.APPLY, Formula(Head.MUL, number(2), args[0]), value="exp")
+                share = Formula(Head.DIV, number(2), Formula(Head.ADD, grown, ONE))
+                return self.value(Formula(Head.SUB, ONE, share), NUMBER)
+            case Head.POWER if args[1].op is Head.NUMBER and abs(2 * args[1].value) in _HALVES:
+                return self._power(self.value(args[0], widest(own, wanted)), args[1].value)
             case Head.ABS:
                 x = self.value(args[0], NUMBER)
                 return self.make(Word.GREATER, NUMBER, x, self.make(Word.NEG, NUMBER, x), value="nan")
@@ -231,30 +248,31 @@ class _Translation:
                 return self._tally(args[0], f.op)
             case Head.COUNT:
                 return self.make(Word.COUNT, WHOLE, self.value(args[0]))
+            case Head.SUM | Head.MIN | Head.MAX if own == wanted == WHOLE:
+                return self.make(_OF_WHOLES[f.op], WHOLE, self.value(args[0], WHOLES))
             case Head.SUM | Head.MEAN:
                 return self.make(Word[f.op.name], NUMBER, self.value(args[0], NUMBERS))
             case Head.RANK if not has_numbers(self.typing.of(args[0])):
                 items = self.value(args[0])
                 return self.make(Word.RANK, WHOLE, items, self.value(args[1], items.type[1]))
             case _ if f.op in _EXTREMES and not isinstance(element(self.typing.of(args[0])), tuple):
-                return self._extreme(f, own if wanted == WHOLE else NUMBER)
+                return self._extreme(f)
             case Head.QUANTILE:
-                share = "{} {}".format(*f.value.as_integer_ratio())
-                return self.make(Word.QUANTILE, NUMBER, self.value(args[0], NUMBERS), value=share)
+                ratio = f"{f.value.numerator} {f.value.denominator}"
+                return self.make(Word.QUANTILE, NUMBER, self.value(args[0], NUMBERS), value=ratio)
         raise unsupported(f)
 
-    def _extreme(self, f: Formula, of: Type) -> Phrase:
+    def _power(self, base: Phrase, exponent: Fraction) -> Phrase:
+        if exponent.denominator == 2:
+            base = self.make(Word.SQRT, NUMBER, base)
+        power = reduce(lambda a, b: self.make(Word.MUL, base.type, a, b), [base] * abs(exponent.numerator))
+        return power if exponent > 0 else self.make(Word.DIV, NUMBER, self.constant(1, NUMBER), power)
+
+    def _extreme(self, f: Formula) -> Phrase:
         of_two, of_all = _EXTREMES[f.op]
-
-        def pick(a: Phrase, b: Phrase) -> Phrase:
-            if of == NUMBER:
-                return self.make(of_two, NUMBER, a, b, value=f.value)
-            return self.make(
-                Word.IF, WHOLE, self.make(Word.LESS, TRUTH, *((b, a) if f.op is Head.MIN else (a, b))), b, a
-            )
-
         if f.op in (Head.MIN, Head.MAX) and f.args[0].op is Head.LIST and f.args[0].args:
-            return reduce(pick, (self.value(x, of) for x in f.args[0].args))
+            numbers = (self.value(x, NUMBER) for x in f.args[0].args)
+            return reduce(lambda a, b: self.make(of_two, NUMBER, a, b, value=f.value), numbers)
         items = self.value(f.args[0], NUMBERS)
         best = self.make(of_all, NUMBER, items, value=f.value)
         return best if f.op in (Head.MIN, Head.MAX) else self.make(Word.POSITION, WHOLE, items, best)
@@ -281,9 +299,7 @@ class _Translation:
                 self.make(Word.FOR, NUMBERS, over, self.make(Word.LIST, NUMBERS, term), value=x),
             )
         if items.op is Head.IF:
-            return self.make(
-                Word.IF, NUMBER, self.condition(items.args[0]), *(self._tally(x, op) for x in items.args[1:])
-            )
+            return self.branch(items.args[0], *(partial(self._tally, x, op) for x in items.args[1:]))
         if items.op is Head.JOIN:
             return reduce(
                 lambda a, b: self.make(Word.ADD, NUMBER, a, b), (self._tally(x, op) for x in items.args)
@@ -295,8 +311,7 @@ class _Translation:
         )
 
     def condition(self, f: Formula) -> Phrase:
-        def both(word: Word, *conditions: Phrase) -> Phrase:
-            return reduce(lambda rest, c: self.make(word, TRUTH, c, rest), conditions[::-1])
+        both = self._connected
 
         def denied(c: Phrase) -> Phrase:
             return self.make(Word.NOT, TRUTH, c)
@@ -314,6 +329,12 @@ class _Translation:
                 return both(Word.OR, both(Word.AND, c, then), both(Word.AND, denied(c), otherwise))
             case Head.SOME:
                 return self._compared(Head.LESS, ZERO, Formula(Head.COUNT, *f.args))
+            case Head.EQUAL if all(map(self._may_be_none, f.args)):
+                raise NotExportable(
+                    "its formula asks whether a value is None, which the export writes as NaN"
+                )
+            case Head.EQUAL if f.args[0] is f.args[1] and self.typing.of(f.args[0]) == NUMBER:
+                return denied(self.make(Word.IS_NAN, TRUTH, self.value(f.args[0])))
             case _ if f.op in _COMPARISONS:
                 return self._compared(f.op, *f.args)
         return denied(self._compared(Head.EQUAL, f, ZERO))
@@ -328,4 +349,6 @@ class _Translation:
     def _tallies(self, f: Formula) -> bool:
         if f.op in _ARITHMETIC:
             return any(map(self._tallies, f.args))
-        return f.op is Head.COUNT and self._filter_moves(f.args[0])
+        if f.op is Head.COUNT:
+            return self._filter_moves(f.args[0])
+        return f.op is Head.SUM and self._moves(f)

@@ -18,6 +18,8 @@ CONDITIONS = (
 _WHOLES = (
     Head.N,
     Head.K,
+    Head.DIMENSION,
+    Head.WRAP,
     Head.LABEL,
     Head.PICK,
     Head.RANK,
@@ -83,8 +85,10 @@ class Typing:
                 return WHOLE
             case Head.ADD | Head.SUB | Head.MUL | Head.JOIN:
                 return widest(*map(self.of, args))
-            case Head.MIN | Head.MAX if args[0].op is Head.LIST:
-                return element(self.of(args[0]))
+            case Head.MIN | Head.MAX | Head.SUM:
+                return element(self.of(args[0])) or WHOLE
+            case Head.POWER if args[1].op is Head.NUMBER and args[1].value.denominator == 1 <= args[1].value:
+                return self.of(args[0])
             case Head.IF:
                 return widest(*map(self.of, args[1:]))
             case Head.LIST:
@@ -93,7 +97,7 @@ class Typing:
                 return "tuple", *map(self.of, args)
             case Head.GET:
                 return (whole := self.of(args[0])) and whole[f.value + 1]
-            case Head.RANGE:
+            case Head.RANGE | Head.ARGSORT:
                 return "list", WHOLE
             case Head.CHOICES:
                 return "list", ("list", WHOLE)
@@ -112,7 +116,7 @@ class Typing:
                         return state
                     state = wider
                 raise NotExportable("a variable of a loop in it keeps no type")
-            case Head.WHILE | Head.PARTITIONS | Head.ARGSORT:
+            case Head.WHILE | Head.PARTITIONS:
                 raise unsupported(f)
         return NUMBER
 
@@ -126,15 +130,11 @@ def is_whole_quotient(f: Formula, typing: Typing) -> bool:
 
 
 def unsupported(f: Formula) -> NotExportable:
-    if f.op in (Head.APPLY, Head.POWER):
-        what = f.value or "a root, or a power that is not a small whole number"
-        return NotExportable(f"its formula takes {what}, which not every ordered field has")
     described = {
-        Head.COORDINATE: "uses coordinates", Head.DIMENSION: "uses coordinates",
-        Head.WHILE: "has a while loop",
-        Head.PARTITIONS: "lists all partitions", Head.ARGSORT: "sorts positions by their values",
-        Head.WRAP: "computes with integers that can overflow", Head.NONE: "computes with None",
-    }  # fmt: skip
-    return NotExportable(
-        f"its formula {described.get(f.op, f'has a use of {f.op}')}, for which the export has no words"
-    )
+        Head.WHILE: "a while loop",
+        Head.PARTITIONS: "a list of all partitions",
+        Head.APPLY: f"the function {f.value}",
+        Head.POWER: "a power other than 1/2, 1, 3/2, ..., 8 and their negatives",
+    }
+    what = described.get(f.op, f"'{f.op}' of such values")
+    return NotExportable(f"its formula has {what}, for which the export has no words")

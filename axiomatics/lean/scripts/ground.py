@@ -24,8 +24,10 @@ _SMT = {**_LEAN, Op.AND: "and", Op.OR: "or", Op.IMPLIES: "=>", Op.LE: "<=", Op.N
 _SMT_SORTS = {Sort.TRUTH: "Bool", Sort.REAL: "Real"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Opaque:
+    """A symbol. Formulas are hashed very often, so each symbol is made once and is known by its identity."""
+
     #: What it stands for in Lean, with {0}, {1}, ... for its arguments.
     template: str
     arguments: tuple[Sort, ...]

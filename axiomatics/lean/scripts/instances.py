@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations, product
 
-from axiomatics.axioms.language import together
+from axiomatics.axioms.language import Measure, together, trivial
 from axiomatics.axioms.terms import BINDERS, NUMBERS, Op, Sort, Term, free_variables, structure
 from axiomatics.core.distances import Domain
 from axiomatics.lean.developments import applied
 from axiomatics.lean.scripts import ground
 from axiomatics.lean.scripts.ground import ONE, OVER, ZERO, Ground, Opaque, implies, in_lean, is_numeral
-from axiomatics.lean.scripts.notation import LeanNotation
+from axiomatics.lean.scripts.notation import LeanNotation, asking
 from axiomatics.lean.scripts.products import product_facts
 
 Scope = Mapping[Term, Ground]
@@ -21,9 +21,11 @@ Scope = Mapping[Term, Ground]
 Polarity = int
 
 SOME_POINT = "somePoint"
+_SOME_POINT = Opaque(SOME_POINT, (), Sort.POINT)
 _FIRST = Opaque("{0}.first {1}", (Sort.PARTITION, Sort.POINT), Sort.POINT)
 _ENTRY = Opaque("{0}.of {1} {2}", (Sort.DISTANCE, Sort.POINT, Sort.POINT), Sort.REAL)
 _SCALED = Opaque("Distance.scaled {0} {1}", (Sort.REAL, Sort.DISTANCE), Sort.DISTANCE)
+_HIGHER = Opaque("{0}.better = .higher", (Sort.MEASURE,), Sort.TRUTH)
 _SIMPLE = {Op.AT: _ENTRY, Op.SCALED: _SCALED}
 _MOST_INSTANCES = 20_000
 
@@ -37,6 +39,7 @@ class Shapes:
 
     def __init__(self, notation: LeanNotation) -> None:
         self.notation = notation
+        self._symbols: dict[str, Opaque] = {}
         self._found: dict[Term, tuple[Opaque, list[Term]]] = {}
 
     def of(self, term: Term) -> tuple[Opaque, list[Term]]:
@@ -52,7 +55,7 @@ class Shapes:
                 head = self.notation.define(key, "shape", variables, shape)
                 template = " ".join([head, *(f"{{{p}}}" for p in range(len(holes)))])
             symbol = Opaque(template, tuple(x.sort for x in variables), _plain(term.sort))
-            self._found[term] = symbol, [part for _, part in holes]
+            self._found[term] = self._symbols.setdefault(template, symbol), [part for _, part in holes]
         return self._found[term]
 
     def _holed(
@@ -143,12 +146,23 @@ class StepFacts:
             c, then, otherwise = (self.ground(part, scope) for part in term.args)
             arms = implies(c, (Op.EQ, whole, then)), implies((Op.NOT, c), (Op.EQ, whole, otherwise))
             self.facts[Op.AND, *arms] = "either_cases"
+        elif (term.value if term.op is Op.OF else term.op) in (Op.MERIT, Op.DEFINED):
+            self._of_a_measure(whole, term, scope)
         elif term.op is Op.SIZE:
             self.facts[Op.LE, ONE, whole] = f"Partition.one_le {SOME_POINT} _"
         elif term.op is Op.VAR and term.sort is Sort.POSITIVE:
             self.facts[Op.LT, ZERO, whole] = f"{self.notation.name(term)}.pos"
         elif term.op is Op.VAR and term.sort is Sort.COUNT:
             self.facts[Op.LE, ONE, whole] = f"{self.notation.name(term)}.one_le"
+
+    def _of_a_measure(self, whole: Ground, term: Term, scope: Scope) -> None:
+        asked, m, (d, p) = asking(term)
+        if asked is Op.DEFINED:
+            self.facts[implies(whole, self.ground(~trivial(p), scope, 1))] = "And.left"
+            return
+        score, higher = self.ground(Measure(m)(d, p), scope), (_HIGHER, self.ground(m, scope))
+        turned = implies((Op.NOT, higher), (Op.EQ, whole, (Op.SUB, ZERO, score)))
+        self.facts[Op.AND, implies(higher, (Op.EQ, whole, score)), turned] = "Measure.merit_is"
 
     def _entry(self, whole: Ground) -> None:
         _, d, i, j = whole
@@ -191,7 +205,7 @@ class StepFacts:
             self.facts[implies(body, whole) if universal else implies(whole, body)] = proof
 
     def _instantiate(self) -> None:
-        known = list(self._unknowns[Sort.POINT]) or [(Opaque(SOME_POINT, (), Sort.POINT),)]
+        known = list(self._unknowns[Sort.POINT]) or [(_SOME_POINT,)]
         for whole, (term, scope, done) in list(self._general.items()):
             if len(known) ** len(term.value) > _MOST_INSTANCES:
                 continue

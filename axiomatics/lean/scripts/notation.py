@@ -7,8 +7,18 @@ from fractions import Fraction
 from itertools import count
 
 from axiomatics.axioms import functions
-from axiomatics.axioms.language import Axiom, Definition, Function, refines, together, transformation, trivial
-from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, free_variables, structure, substitute
+from axiomatics.axioms.language import Axiom, Definition, handle, refines, together, transformation, trivial
+from axiomatics.axioms.terms import (
+    NUMBERS,
+    OF_A_SUBJECT,
+    SUBJECTS,
+    Op,
+    Sort,
+    Term,
+    free_variables,
+    structure,
+    substitute,
+)
 from axiomatics.core.distances import Domain
 from axiomatics.kernel.proof_terms import about, cases
 from axiomatics.lean.developments import NotExportable, atom
@@ -50,6 +60,14 @@ def numeral(x: Fraction | int) -> str:
     return f"({x} : K)"
 
 
+def asking(term: Term) -> tuple[Op, Term, Sequence[Term]]:
+    """What a term asks of a function or a measure, of which one, and on what."""
+    if term.op is Op.OF:
+        return term.value, term.args[0], term.args[1:]
+    sort = Sort.FUNCTION if term.op in (Op.OUTPUT, Op.K) else Sort.MEASURE
+    return term.op, Term(Op.LITERAL, sort, value=term.value), term.args
+
+
 def pair_term(total: Term) -> Term:
     """A sum of the distances within clusters, written as a sum over all pairs."""
     (d, p), i, j = total.args, Term(Op.VAR, Sort.POINT, value="i"), Term(Op.VAR, Sort.POINT, value="j")
@@ -77,6 +95,7 @@ class LeanNotation:
             Sort.TRUTH: "Prop", Sort.POINT: "Fin n", Sort.REAL: "K", Sort.POSITIVE: "Positive K",
             Sort.COUNT: "Count n", Sort.PARTITION: "Partition n",
             Sort.DISTANCE: f"Distance .{self.domain} n K", Sort.FUNCTION: f"Clustering .{self.domain} n K",
+            Sort.MEASURE: f"Measure .{self.domain} n K",
         }  # fmt: skip
         if sort not in types:
             raise NotExportable(f"the export has no notation for a {sort.value} in a script")
@@ -98,7 +117,7 @@ class LeanNotation:
             name = (
                 "g" if x.value == "f" else x.value if _PLAIN_NAME.fullmatch(x.value) else self.fresh(x.value)
             )
-            while name in ("n", "K", *names.values()):
+            while name in ("n", "K", "m", *names.values()):
                 name += "'"
             names[x] = name
         return names
@@ -130,7 +149,7 @@ class LeanNotation:
     def parameter(self, key: Hashable, hint: str, arguments: Iterable[Sort], result: Sort) -> str:
         if key not in self.parameters:
             sorts = [Sort.REAL if sort in NUMBERS else sort for sort in (*arguments, result)]
-            name = "f" if key is None else self.fresh(hint)
+            name = hint if key in SUBJECTS else self.fresh(hint)
             self.parameters[key] = TheoremParameter(name, " → ".join(map(self.type, sorts)))
         self.mentioned[self.parameters[key]] = None
         return self.parameters[key].name
@@ -193,21 +212,27 @@ class LeanNotation:
                 return called(self.parameter((term.value, sorts), term.value.name, sorts, term.sort))
             case Op.RANK:
                 return called(self.rank(tuple(x.sort for x in args)))
-            case Op.LITERAL if term.sort is Sort.FUNCTION and term.value is None:
-                return self.parameter(None, "f", (), Sort.FUNCTION), _ATOM
-            case Op.OUTPUT if term.value is None and len(args) == 1:
-                return called(self.parameter(None, "f", (), Sort.FUNCTION))
-            case Op.OF if term.value is Op.OUTPUT and len(args) == 2:
-                return called(self.text(args[0], bound, _ATOM), args[1:])
+            case Op.LITERAL if term.sort in SUBJECTS and term.value is None:
+                return self.parameter(
+                    term.sort, "f" if term.sort is Sort.FUNCTION else "m", (), term.sort
+                ), _ATOM
+            case _ if op is Op.OF or op in OF_A_SUBJECT:
+                asked, subject, given = asking(term)
+                name = self.text(subject, bound, _ATOM)
+                if asked is Op.OUTPUT and len(given) == 1:
+                    return called(name, given)
+                if asked in (Op.SCORE, Op.MERIT, Op.DEFINED):
+                    text, level = called(f"{name}.{'Defined' if asked is Op.DEFINED else 'value'}", given)
+                    return f"{name}.merit ({text})" if asked is Op.MERIT else text, level
         raise NotExportable(f"the export has no notation for {_described(term)} in a script")
 
     def _named(self, term: Term, called: Callable[..., tuple[str, int]]) -> tuple[str, int] | None:
         """The formula by its name, if that and the arguments which are shown fix its meaning."""
         (body, *shown), meaning = term.args, term.value
         sorts = tuple(Sort.REAL if x.sort in NUMBERS else x.sort for x in shown)
-        if isinstance(meaning, Axiom) and sorts == (Sort.FUNCTION,):
-            f = Term(Op.VAR, Sort.FUNCTION, value="f")
-            variables, pattern = [f], about(Function(f), meaning.formula)
+        if isinstance(meaning, Axiom):
+            subject = Term(Op.VAR, sorts[0], value="f" if sorts[0] is Sort.FUNCTION else "m")
+            variables, pattern = [subject], about(handle(subject), meaning.formula)
         elif isinstance(meaning, Definition) and (found := _pattern(meaning, sorts)):
             variables, pattern = found
         else:
@@ -229,9 +254,6 @@ def _pattern(definition: Definition, sorts: Sequence[Sort]) -> tuple[list[Term],
 
 
 def _described(term: Term) -> str:
-    op = term.value if term.op is Op.OF else term.op
-    if op in (Op.SCORE, Op.MERIT, Op.DEFINED):
-        return "a quality measure"
-    if op in (Op.OUTPUT, Op.K):
-        return "a candidate's code" if term.op is op and term.value else "a function's parameter k"
-    return f"a given {term.sort.value}" if op is Op.LITERAL else f"'{op}'"
+    if term.op is Op.LITERAL:
+        return "a candidate's code" if term.sort in SUBJECTS else f"a given {term.sort.value}"
+    return "a function's parameter k" if term.op in (Op.OF, Op.OUTPUT, Op.K) else f"'{term.op}'"

@@ -4,7 +4,7 @@ from axiomatics.axioms.terms import Op, Term, subterms
 from axiomatics.core.distances import Domain
 from axiomatics.kernel.principles import Abstraction, Counting
 from axiomatics.kernel.rules import Rule, Theorem
-from axiomatics.lean.developments import NotExportable, applied, pattern
+from axiomatics.lean.developments import NotExportable, applied, atom, pattern
 from axiomatics.lean.scripts.instances import SOME_POINT
 from axiomatics.lean.scripts.notation import LeanNotation, pair_term
 
@@ -29,9 +29,16 @@ def principle(step: Theorem, notation: LeanNotation) -> str:
         case Rule.DISTANCE_DEFINITION:
             return applied("distance_exists", defining())
         case Rule.PARTITION_DEFINITION:
-            return applied("partition_exists", defining())
+            # The kernel writes (a ∧ b) ∧ c as a ∧ b ∧ c.
+            parts = _conjuncts(arguments[0].body)
+            chained = f"fun i j k ⟨{pattern(parts)}, last⟩ => valid.2.2 i j k ⟨{', '.join(parts)}, last⟩"
+            return (
+                f"fun valid => {applied('partition_exists', defining(), f'⟨valid.1, valid.2.1, {chained}⟩')}"
+            )
         case Rule.FUNCTION_DEFINITION:
             return "Classical.axiomOfChoice"
+        case Rule.MEASURE_DEFINITION:
+            return _measure_exists(step.formula, defining(), arguments[1])
         case Rule.FINITENESS:
             return "distances_are_bounded"
         case Rule.COUNTING if arguments[0] in _LAWS:
@@ -46,9 +53,25 @@ def principle(step: Theorem, notation: LeanNotation) -> str:
     raise NotExportable(f"the export has no proof of the rule '{rule}'")
 
 
+def _measure_exists(formula: Term, fits: str, higher: bool) -> str:
+    """The kernel's formula says once more that the score is defined for each time that it reads it."""
+    said = formula.args[1].args[0].args[0].args[1].args
+    guards = ["(all d p proper).1"] * next(place for place, part in enumerate(said) if part.op is Op.EQ)
+    merit = "Measure.merit_is.1 better" if higher else "Measure.merit_is.2 (by rw [better]; nofun)"
+    lemma = applied(f"measure_exists .{'higher' if higher else 'lower'} (fits := {fits})", "each")
+    return (
+        f"fun each => {atom(lemma)}.imp fun _ ⟨better, all⟩ d p proper =>\n"
+        f"  ⟨{', '.join([*guards, merit, '(all d p proper).2'])}⟩"
+    )
+
+
 def untied(rank: str) -> str:
     """The name of the fact that no two things have the same rank."""
     return f"{rank}_untied"
+
+
+def _conjuncts(formula: Term) -> list[str]:
+    return [f"part{place}" for place in range(len(formula.args) if formula.op is Op.AND else 1)]
 
 
 def _least(family: Term, keys: tuple[Abstraction, ...], notation: LeanNotation) -> str:
@@ -64,7 +87,7 @@ def _least(family: Term, keys: tuple[Abstraction, ...], notation: LeanNotation) 
     for key in keys[-2::-1]:
         order = applied("Ranking.before", of_tuple(key.variables, key.body), order)
     body, listed = family.args[0], ", ".join(names)
-    parts = [f"part{place}" for place in range(len(body.args) if body.op is Op.AND else 1)]
+    parts = _conjuncts(body)
     least = applied("least_exists", of_tuple(family.value, body), order, f"({listed})", "member")
     return (
         f"by\n  intro ⟨{listed}, member⟩\n"

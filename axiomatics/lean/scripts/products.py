@@ -69,9 +69,11 @@ def product_facts(formulas: Sequence[Ground], compared: bool) -> Iterator[Fact]:
     partners: dict[Ground, dict[Ground, None]] = defaultdict(lambda: dict.fromkeys([ZERO, ONE]))
     for _, x, y in (whole for whole in products if whole[0] is TIMES):
         partners[x][y] = partners[y][x] = None
+    # A factor that equals a product is also multiplied out in that form.
+    spelled = {part[1]: part[2] for part in parts if part[0] is Op.EQ and part[2][0] in (TIMES, Op.MUL)}
     unknowns: dict[Ground, int] = {}
     for c, others in partners.items():
-        for whole in (product(c, x) for x in others):
+        for whole in (product(c, x) for x in (*others, *(spelled[y] for y in others if y in spelled))):
             if whole[0] is TIMES and (expanded := _multiplied_out(whole, unknowns)) != whole:
                 yield (Op.EQ, whole, expanded), None
         for a, b in permutations(others, 2):

@@ -11,6 +11,7 @@ from axiomatics.lean.scripts.ground import Ground, Opaque, in_lean, in_smtlib, s
 from axiomatics.lean.scripts.instances import Shapes, StepFacts
 from axiomatics.lean.scripts.notation import LeanNotation
 from axiomatics.lean.scripts.products import is_arithmetic
+from axiomatics.workers import renew_limit
 
 _FIELD = "(K : Type) [OrderedField K]"
 _DECIDE = "by\n  grind (splits := 1000) (ematch := 0) +splitImp -ring -lia -ac -ext only"
@@ -60,6 +61,7 @@ class StepWriter:
             if (listed := tuple(facts)) in tried:
                 continue
             tried.add(listed)
+            renew_limit()  # The time limit is for the proof, whose verdict an export must not change.
             declarations, (denied, *given) = in_smtlib([goal, *listed])
             if (core := needed(declarations, given, denied)) is not None:
                 used = {

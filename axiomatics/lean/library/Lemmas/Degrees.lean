@@ -78,6 +78,9 @@ theorem distance (c : Positive K) {d : Distance among n K} {i i' j j'} (hi : i =
   split
   · rfl
   · exact stretched_zero.symm
+theorem coordinate (c : Positive K) (X : Int → Int → K) {i i' a a'} (hi : i = i') (ha : a = a') :
+    Scaled c 1 (real (X i a)) (real (c.val * X i' a')) := ⟨by rw [hi, ha, Positive.power, Field.zpow_one]; rfl⟩
+theorem flat (h : Scaled c 0 x x') : x' = x := by rw [h.eq, Positive.power, Field.zpow_zero, stretched_one]
 
 theorem neg (h : Scaled c q x x') : Scaled c q (-x) (-x') :=
   ⟨by rw [h.eq]; cases x <;> first | rfl | exact congrArg real (by grind)⟩
@@ -94,6 +97,7 @@ theorem div (r : Int) (h : Scaled c p x x') (k : Scaled c q y y') (e : p + -q = 
 theorem less (h : Scaled c q x x') (k : Scaled c q y y') : x < y ↔ x' < y' := by
   rw [h.eq, k.eq, stretched_lt (c.power_pos q)]
 theorem isNan (h : Scaled c q x x') : x'.isNan = x.isNan := by rw [h.eq, stretched_nan]
+theorem is_nan (h : Scaled c q x x') : x.isNan ↔ x'.isNan := by rw [h.isNan]
 theorem atMost (h : Scaled c q x x') (k : Scaled c q y y') : x.AtMost y ↔ x'.AtMost y' := by
   simp only [AtMost, k.less h, h.isNan, k.isNan]
 theorem equal (h : Scaled c q x x') (k : Scaled c q y y') : x.Equal y ↔ x'.Equal y' :=
@@ -120,12 +124,41 @@ theorem position (h : All (Scaled c q) l l') (k : Scaled c q x x') : position l 
   induction h with
   | nil => rfl
   | cons r _ rest => simp only [List.findIdx_cons, rest, k.equal r, k.isNan, r.isNan]
+theorem argsorted (h : All (Scaled c q) l l') : All Eq (argsorted l) (argsorted l') := by
+  have key (i : Int) : Scaled c q (item .nan l i) (item .nan l' i) := h.item ⟨rfl⟩ rfl
+  simp only [Axiomatics.argsorted, h.count, (key _).less (key _), (key _).isNan]
+  exact All.same fun _ => rfl
+
+variable [Elementary K]
+theorem exp (h : Scaled c 0 x x') : Scaled c 0 (exp x) (exp x') := h.flat ▸ same c
+theorem log (h : Scaled c 0 x x') : Scaled c 0 (log x) (log x') := h.flat ▸ same c
+theorem sqrt (r : Int) (h : Scaled c q x x') (e : r + r = q := by decide) : Scaled c r (sqrt x) (sqrt x') := by
+  constructor; rw [h.eq]
+  cases x <;> try rfl
+  next a =>
+    have signs : c.power q * a < 0 ↔ a < 0 := by
+      rw [← Field.IsOrdered.mul_lt_mul_iff_of_pos_left (a := a) (c.power_pos q), Semiring.mul_zero]
+    simp only [stretched.eq_1, Axiomatics.sqrt, signs]
+    split
+    · rfl
+    next k =>
+      have old := Elementary.sqrt_is a (LinearOrder.le_of_not_lt k)
+      have new := Elementary.sqrt_is _ (LinearOrder.le_of_not_lt (mt signs.1 k))
+      have other := OrderedRing.mul_nonneg (Preorder.le_of_lt (c.power_pos r)) old.1
+      have squares : Elementary.sqrt (c.power q * a) * Elementary.sqrt (c.power q * a) =
+          c.power r * Elementary.sqrt a * (c.power r * Elementary.sqrt a) := by
+        rw [new.2, ← e, c.power_add]; have := old.2; clear new old other signs; grind only
+      exact congrArg real (Std.le_antisymm (le_of_squares other (Std.le_of_eq squares)) (le_of_squares new.1 (Std.le_of_eq squares.symm)))
 end Scaled
 
 theorem Measure.scaleInvariant {m : Measure among n K}
     (h : ∀ d p (c : Positive K), Scaled c 0 (m.score d p) (m.score (d.scaled c.val) p)) : m.ScaleInvariant := by
   intro d p c x y before after
-  have := (h d p c).eq
-  rw [before.2, after.2, Positive.power, Field.zpow_zero, stretched_one] at this
-  exact Number.real.inj this
+  exact real.inj (after.2 ▸ before.2 ▸ (h d p c).flat)
+
+theorem Measure.scaleInvariantWithPoints {m : (Int → Int → K) → Measure among n K}
+    (h : ∀ X d p (c : Positive K), Scaled c 0 ((m X).score d p) ((m fun i a => c.val * X i a).score (d.scaled c.val) p)) :
+    ScaleInvariantWithPoints m := by
+  intro X d p c x y before after
+  exact real.inj (after.2 ▸ before.2 ▸ (h X d p c).flat)
 end Axiomatics

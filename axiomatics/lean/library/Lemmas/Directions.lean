@@ -120,6 +120,14 @@ theorem constant (a : Int) : Goes ⟨[if a < 0 then (.neg, .neg) else if a = 0 t
   split
   · exact whole [.zero] rfl (by simp; omega)
   · exact whole [.pos] rfl (by simp; omega)
+theorem consecutive {a b : Int} (h : b = a - 1 ∨ a = b - 1) :
+    Goes .natural (Axiomatics.whole a * Axiomatics.whole b : Number K) (Axiomatics.whole a * Axiomatics.whole b) := by
+  have product : (Axiomatics.whole a * Axiomatics.whole b : Number K) = Axiomatics.whole (a * b) :=
+    congrArg real (Ring.intCast_mul a b).symm
+  refine product ▸ natural rfl ?_
+  by_cases k : 0 ≤ a ∧ 0 ≤ b
+  · exact Int.mul_nonneg k.1 k.2
+  · exact Int.mul_nonneg_of_nonpos_of_nonpos (by omega) (by omega)
 
 section distances
 variable {d e : Distance among n K} {p : Partition n} {i i' j j' : Int}

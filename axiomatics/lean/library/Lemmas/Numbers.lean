@@ -9,6 +9,11 @@ theorem ofInt_one : (ofInt 1 : K) = 1 := Ring.intCast_one
 theorem ofInt_add (a b : Int) : (ofInt (a + b) : K) = ofInt a + ofInt b := Ring.intCast_add a b
 theorem ofInt_pos {a : Int} (h : 0 < a) : (0 : K) < ofInt a := OrderedRing.pos_intCast_of_pos a h
 theorem ofInt_neg {a : Int} (h : a < 0) : (ofInt a : K) < 0 := OrderedRing.neg_intCast_of_neg a h
+theorem le_of_squares {a b : K} (hb : 0 ≤ b) (h : a * a ≤ b * b) : a ≤ b := by
+  refine LinearOrder.le_of_not_lt fun k => ?_
+  have := OrderedRing.mul_lt_mul_of_pos_left k (Preorder.lt_of_le_of_lt hb k)
+  have := OrderedRing.mul_le_mul_of_nonneg_left (Preorder.le_of_lt k) hb
+  grind only
 
 namespace Number
 variable {x y z : Number K} {a b : K}

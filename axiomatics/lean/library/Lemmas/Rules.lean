@@ -19,6 +19,9 @@ theorem Partition.same {p q : Partition n}
     (h : ∀ i j, (p.Together i j → q.Together i j) ∧ (q.Together i j → p.Together i j)) : p = q :=
   eq_of_first fun i => Fin.le_antisymm (first_le_of_refines (h · · |>.2) i) (first_le_of_refines (h · · |>.1) i)
 theorem either_cases {K : Type} {c : Prop} {a b : K} : (c → either c a b = a) ∧ (¬ c → either c a b = b) := ⟨(if_pos ·), (if_neg ·)⟩
+theorem Measure.merit_is {m : Measure among n K} {x : K} :
+    (m.better = .higher → m.merit x = x) ∧ (¬ m.better = .higher → m.merit x = 0 - x) := by
+  unfold merit; cases m.better <;> simp; grind only
 theorem div_times {a b : K} : ¬ b = 0 → a / b * b = a := Field.div_mul_cancel
 theorem times_order {c a b : K} : (0 ≤ c → a ≤ b → c * a ≤ c * b) ∧ (0 < c → a < b → c * a < c * b) ∧
     (c ≤ 0 → a ≤ b → c * b ≤ c * a) ∧ (c < 0 → a < b → c * b < c * a) :=
@@ -82,6 +85,13 @@ theorem partition_exists (r : Fin n → Fin n → Prop)
   exact ⟨⟨first, fun i => (is i).2 i (h.1 i), fun i => (same (is i).1).symm⟩, fun i j _ =>
     ⟨fun (e : first i = first j) => h.2.2 _ _ _ ⟨(is i).1, h.2.1 _ _ (e ▸ (is j).1)⟩, same⟩⟩
 
+theorem measure_exists (better : Better) {fits : Distance among n K → Partition n → K → Prop}
+    (h : ∀ d p, ¬ p.Trivial → ∃ x, fits d p x) : ∃ m : Measure among n K, m.better = better ∧
+    ∀ d p, ¬ p.Trivial → m.Defined d p ∧ fits d p (m.value d p) :=
+  ⟨⟨better, fun d p => if k : p.Trivial then .nan else .real (h d p k).choose⟩, rfl, fun d p k => by
+    simpa only [Measure.Defined, Measure.Scores, Measure.value, k, dite_false, not_false_eq_true, true_and] using (h d p k).choose_spec⟩
+
+instance : Nonempty (Measure among n K) := ⟨.higher, fun _ _ => .nan⟩
 instance : Nonempty K := ⟨0⟩
 instance : Nonempty (Positive K) := ⟨1, OrderedRing.zero_lt_one⟩
 instance : Nonempty (Partition n) := ⟨id, Fin.le_refl, fun _ => rfl⟩
