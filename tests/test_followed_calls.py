@@ -28,7 +28,7 @@ from axiomatics.symbolic.library import (
     scipy_statistics,
     standard,
 )
-from axiomatics.symbolic.library.table import ARGUMENT_TYPES, ENTRIES
+from axiomatics.symbolic.library.table import ARGUMENT_TYPES, ENTRIES, real_type
 from axiomatics.symbolic.number_types import BITS, NP_FLOAT, members
 from axiomatics.symbolic.ordering import LazyList
 from axiomatics.symbolic.paths import NotFollowed, SymbolicRun
@@ -45,7 +45,15 @@ VECTORS += [
     [0.5, 2, 1.0],
     [2, 0, 2],
 ]
-TABLES = [SQUARE, SQUARE.T[::-1], SQUARE > 1.5, np.arange(9).reshape(3, 3), SQUARE[:2], [[1, 2.5], [0.5, 3]]]
+TABLES = [
+    SQUARE,
+    SQUARE.T[::-1],
+    SQUARE > 1.5,
+    np.arange(9).reshape(3, 3),
+    SQUARE[:2],
+    SQUARE[::2, ::2],
+    [[1, 2.5], [0.5, 3]],
+]
 TABLES += [np.array([[0, 1e-9, 2], [1e-9, 0, np.inf], [2, np.inf, 0]]), np.arange(12.0).reshape(2, 3, 2)]
 ARRAYS = [*VECTORS, *VECTORS[:3], *TABLES, SQUARE, SQUARE, *NUMBERS[1::4]]
 LISTS = [
@@ -65,6 +73,7 @@ EXAMPLES = {
     "target": [x for x in ARRAYS if isinstance(x, np.ndarray)],
     "mask": [True, VECTORS[3], SQUARE > 1.5, VECTORS[4], [0, 2, 1]],
     "truths": [True, VECTORS[3], SQUARE > 1.5, VECTORS[2]],
+    "text": ["", "words", 1],
     "warning": [RuntimeWarning, int],
     "wholes": [
         0,
@@ -160,7 +169,7 @@ def assert_same(found, real, run):
         for name in vars(found):
             assert_same(getattr(found, name), getattr(real, name), run)
     elif not isinstance(found, np.errstate):
-        assert (type(found), found) == (type(real), real)
+        assert (type(real_type(found)), real_type(found)) == (type(real), real)
 
 
 def shares(result, argument):
@@ -231,7 +240,7 @@ def test_the_manual_names_every_call():
     names = {
         entry.name.split()[-1].split(".")[-1] for entry in ENTRIES if "." in entry.name or " " in entry.name
     }
-    general = {"nlargest", "nsmallest", "truediv", "simplefilter", "filterwarnings"}
+    general = {"nlargest", "nsmallest", "truediv", "simplefilter", "filterwarnings", "warn"}
     assert [name for name in sorted(names - general) if f"{name}`" not in page] == []
 
 

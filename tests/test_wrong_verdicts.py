@@ -1,6 +1,7 @@
 """Rounding is no evidence, a crash is never excused, and the exact copy is the user's code."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,13 +11,17 @@ import pytest
 from axiomatics import Distances, Partition, check, clustering, measure
 from axiomatics.core.distances import Domain
 from axiomatics.fixed_n.modelling import Models
+from axiomatics.fixed_n.probes import point_at
 from axiomatics.fixed_n.solving import Portfolio
 from axiomatics.replay.runner import Call, CandidateRunner
 from axiomatics.symbolic.library import listed
+from axiomatics.symbolic.model import CRASH, build_model
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.system.budget import ROUNDS, Clock
+from axiomatics.system.loading import load_reference
 
 DECEPTIVE = Path(__file__).parent / "candidates" / "deceptive.py"
+SUBTLE = DECEPTIVE.with_name("subtle.py")
 PAIR = Partition.parse("0,1|2")
 
 
@@ -48,6 +53,58 @@ def test_a_deceptive_candidate_gets_its_true_verdict_or_none(name, axiom, n, all
     assert result.verdict in allowed.split(), result.reason
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "mode_by_groupby",
+        "sort_reads_itself",
+        "contiguous",
+        "nan_identity",
+        "sparse_alias",
+        "def_in_loop",
+        "mask_overlap",
+        "zero_d",
+        "nsmallest_twice",
+        "flat_write",
+        "fill_twice",
+        "minus_zero",
+        "tiny",
+    ],
+)
+def test_the_model_is_the_code_or_there_is_none(name):
+    candidate, rare = load_reference(f"{SUBTLE}:{name}"), Distances([8192, Fraction(1, 8192), 1])
+    runner = CandidateRunner(candidate)
+    real = runner.on_floats(Call(rare, PAIR))
+    assert real != runner.on_floats(Call(rare.scaled(Fraction(1, 4)), PAIR))
+    with suppress(NotFollowed):
+        model = build_model(runner.twin(None), 3, PAIR)
+        point = point_at(rare)
+        assert point[model.when(CRASH)] or float(point[model.score]) == pytest.approx(float(real), 1e-12, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "axiom", "options", "allowed"),
+    [
+        ("erf_linkage", "scale-invariance", {}, "unknown"),
+        ("expit_linkage", "scale-invariance", {}, "unknown"),
+        ("exp2_linkage", "scale-invariance", {}, "unknown"),
+        ("expit_rich", "richness", {}, "unknown"),
+        ("needs_metric", "consistency", {"domain": "metric"}, "refuted"),
+        ("no_ties", "consistency", {"tie_free": True, "dim": 1}, "proved"),
+        ("scratch", "scale-invariance", {"better": "higher", "where_defined": True}, "unknown refuted"),
+        ("overflow_rich", "richness", {"where_defined": True}, "unknown"),
+        ("off_line", "scale-invariance", {"better": "higher"}, "unknown error"),
+    ],
+)
+def test_saturation_and_crashes_out_of_scope_are_no_evidence(name, axiom, options, allowed, brief):
+    [result] = check(f"{SUBTLE}:{name}", axiom, 3, timeout=120, **options)
+    assert result.verdict in allowed.split(), result.reason
+
+
+def behind_a_product(d, clusters):
+    return np.fabs(float(d[0, 1] > 50000) * float(d[0, 2] < 0.00002))
+
+
 def behind_a_branch(d, clusters):
     return np.fabs(d[0, 1]) if d[0, 2] > 100000 * d[1, 2] else d[0, 1]
 
@@ -60,7 +117,7 @@ def behind_a_maximum(d, clusters):
     return np.fabs(max(d[0, 2] - 100000 * d[1, 2], 0)) + d[0, 1]
 
 
-@pytest.mark.parametrize("function", [behind_a_branch, behind_a_count, behind_a_maximum])
+@pytest.mark.parametrize("function", [behind_a_product, behind_a_branch, behind_a_count, behind_a_maximum])
 def test_the_runs_after_a_proof_find_a_faulty_stand_in_behind_any_comparison(function, monkeypatch):
     def compare():
         solver = Portfolio(Clock(120), lambda answer: None)

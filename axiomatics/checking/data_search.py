@@ -109,7 +109,7 @@ class _Screen(Trial):
 class _DataSearch:
     def __init__(self, task: DataTask) -> None:
         self.task, self.rows, self.clock = task, task.rows, Clock(task.timeout)
-        self.runner = CandidateRunner(task.candidate, rounds_inputs=True)
+        self.runner = CandidateRunner(task.candidate, rounds_inputs=True, domain=task.domain)
         self.random, self.blocks = Random(task.seed), data_blocks(task.axiom)
         self.fewest = max(3, self.runner.k + 1)
         self.searches: dict[tuple[Block, int], Search] = {}

@@ -106,7 +106,7 @@ class _Inquiry:
 
     def __init__(self, task: EveryNTask) -> None:
         self.task, self.clock = task, Clock(task.timeout)
-        self.small, self.runner = list(task.known), CandidateRunner(task.candidate)
+        self.small, self.runner = list(task.known), CandidateRunner(task.candidate, domain=task.domain)
         self.climbs: list[Climb] = []
         self.obstacle = NoGeneralProof("the time limit was reached")
 

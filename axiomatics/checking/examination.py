@@ -105,7 +105,7 @@ class _Examination:
         """A `quiet` one is a step of another, so its results are no checkpoints."""
         self._checkpoint = (lambda _: None) if quiet else checkpoint
         self.task, self.clock = task, Clock(task.timeout)
-        self.runner = CandidateRunner(task.candidate)
+        self.runner = CandidateRunner(task.candidate, domain=task.domain)
         self.exporter = task.exporter()
         solver = Portfolio(self.clock, self.exporter.query)
         self.models = Models(self.runner, task.domain.widened, solver, self.clock, ROUNDS[0], task.dim)

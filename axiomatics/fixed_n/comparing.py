@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import combinations, islice
 from random import Random
 from typing import Any
 
@@ -19,7 +20,7 @@ from axiomatics.expressions import exact, graph
 from axiomatics.expressions.evaluation import Point
 from axiomatics.expressions.graph import FALSE, NOUGHT, Node
 from axiomatics.fixed_n.probes import meets, point_at, probe
-from axiomatics.replay.calls import Call, agree
+from axiomatics.replay.calls import Call, agree, follows
 from axiomatics.replay.runner import CandidateRunner, Unsure
 from axiomatics.symbolic.model import CRASH, DEFINED, Model
 from axiomatics.symbolic.paths import NotFollowed
@@ -35,6 +36,8 @@ _MISSES = 2
 #: A loop makes one comparison of the source on many values. So many of these repeats are aimed at too,
 #: and a miss counts as several.
 _REPEATS, _A_MISS = 48, 8
+#: So many pairs of sides that no probe meets are aimed at together.
+_PAIRS = 6
 #: Further out, floats overflow in ordinary formulas.
 _RANGE = (1e-60, 1e60)
 
@@ -52,7 +55,7 @@ class Comparer:
         #: Code that takes distances is tried on metrics, which are rational.
         self.dim = dim if runner.candidate.takes_points else None
         self.notes: set[str] = set()
-        self._tries, self._repeats = Counter[Hashable](), 0.0
+        self._tries, self._repeats, self._pairs = Counter[Hashable](), 0.0, 0
 
     def compare(
         self, model: Model, n: int, partition: Partition | None, k: int | None, models: int, anonymous: bool
@@ -86,6 +89,7 @@ class Comparer:
                 run(*probe(n, number, self.domain, self.dim))
         if not visited:
             raise NotFollowed("computes numbers that floats cannot hold, so its model cannot be tested")
+        rare: list[list[Node]] = []
         for node, way in model.comparisons.items():
             for number in range(_count_sides(node)):
                 place = way.site, way.option, node.op, number
@@ -95,14 +99,26 @@ class Comparer:
                 conditions = [*way.path, _side(node, number)]
                 hit = any(meets(point, conditions) for point in visited)
                 if not hit and conditions[-1] is not FALSE:
-                    hit = any(run(*found) for found in self._inputs(conditions, n))
+                    hit = any(
+                        run(d, point) and meets(point, conditions) for d, point in self._inputs(conditions, n)
+                    )
+                    rare += [conditions] * (
+                        hit and not any(meets(point, conditions) for _, point in self._pool(n))
+                    )
                     self._repeats += repeat * (1 if hit else _A_MISS)
                 self._repeats += repeat / 8
                 self._tries[place] += _MISSES if hit else 1
+        # Two tests that are multiplied, or counted, lie on no common path.
+        for first, second in islice(combinations(rare, 2), _PAIRS - self._pairs):
+            if not any(meets(point, first + second) for point in visited):
+                self._pairs += 1
+                any(run(*found) for found in self._inputs(first + second, n))
+
+    def _pool(self, n: int) -> Iterator[tuple[Distances, Point]]:
+        return (probe(n, number, self.domain, self.dim) for number in range(_POOL))
 
     def _inputs(self, way: list[Node], n: int) -> Iterator[tuple[Distances, Point]]:
-        pool = (probe(n, number, self.domain, self.dim) for number in range(_POOL))
-        yield from (found for found in pool if meets(found[1], way))
+        yield from (found for found in self._pool(n) if meets(found[1], way))
         if (d := self.aim(graph.all_of(way), n)) is not None:
             with suppress(InputError, OverflowError):
                 d = _in_floats(d)
@@ -122,7 +138,7 @@ class Comparer:
         if not agree(outcome, shown, Fraction(irrational or runner.rounded, 10**11)):
             raise NotFollowed(f"disagrees with its symbolic model at d = {call.d}")
         real = runner.on_floats(call)
-        if not agree(outcome, real) and not runner.explains(call, real):
+        if not follows(outcome, real) and not runner.explains(call, real):
             runner.fall_back(
                 obstacle := NotFollowed(
                     f"gives another answer on floats than on exact numbers at d = {call.d}"

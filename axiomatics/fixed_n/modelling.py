@@ -14,9 +14,9 @@ from axiomatics.expressions import graph
 from axiomatics.expressions.graph import FALSE, Node
 from axiomatics.fixed_n.comparing import Comparer
 from axiomatics.fixed_n.grounding import Lengths, unknowns
-from axiomatics.fixed_n.placing import Placer
-from axiomatics.fixed_n.probes import probe_where
-from axiomatics.fixed_n.solving import Portfolio, Solution
+from axiomatics.fixed_n.placing import Placer, embedded
+from axiomatics.fixed_n.probes import meets, point_at, probe_where
+from axiomatics.fixed_n.solving import Portfolio
 from axiomatics.replay.runner import Call, CandidateRunner, Unsure
 from axiomatics.symbolic.model import CRASH, UNDEFINED, Model, build_model
 from axiomatics.symbolic.paths import NotFollowed
@@ -140,14 +140,18 @@ class Models:
     def _aim(self, condition: Node, n: int) -> Distances | None:
         """As `_input_where`, in a hurry. It is no part of the proof, so its queries are not recorded."""
         lengths, solver = unknowns(n, 0, self._given), Portfolio(self.clock, lambda _: None)
-        if self._given:
-            found: Solution | bool | None = Placer(solver).in_a_row(
-                self.untied(condition, lengths), [lengths], _AIMING_WORK
-            )
-        else:
-            found = solver.solve(self.within_scope(condition, lengths), _AIMING_WORK, slack=0)
+        found = solver.solve(self.within_scope(condition, lengths), _AIMING_WORK, slack=0)
+        if not self._given:
+            return lengths.at(found) if isinstance(found, dict) else None
+        if found is False:
+            return None
         with suppress(InputError):
-            return lengths.at(found, placed=bool(self._given)) if isinstance(found, dict) else None
+            near = embedded(lengths.at(found), self._given) if isinstance(found, dict) else None
+            if near is not None and meets(point_at(near), [condition]):
+                return near
+        with suppress(InputError):
+            found = Placer(solver).solve(self.untied(condition, lengths), [lengths], _AIMING_WORK)
+            return lengths.at(found, placed=True) if isinstance(found, dict) else None
         return None
 
     def compare(self) -> None:

@@ -10,7 +10,10 @@ from fractions import Fraction
 from functools import cache
 from itertools import accumulate, permutations
 
-from axiomatics.core.distances import edges
+import numpy as np
+
+from axiomatics.core.distances import Distances, edges
+from axiomatics.core.points import Placement
 from axiomatics.expressions import graph
 from axiomatics.expressions.evaluation import Point
 from axiomatics.expressions.graph import FALSE, NOUGHT, Node
@@ -46,6 +49,20 @@ def _laid(condition: Node, layout: Layout) -> Node:
     return normal(multiplied_out(graph.rewrite(condition, layout), ()))
 
 
+def embedded(d: Distances, dim: int) -> Placement:
+    """Points with about these distances, by classical scaling. Raises InputError if two coincide."""
+    unit = max(d.values)
+    squares, centring = (
+        np.array([[float(x / unit) ** 2 for x in row] for row in d.matrix]),
+        np.eye(d.n) - 1 / d.n,
+    )
+    spreads, axes = np.linalg.eigh(-centring @ squares @ centring / 2)
+    points = (axes * np.sqrt(np.maximum(spreads, 0)))[:, ::-1][:, :dim]
+    return Placement(
+        [*(unit * Fraction(x) for x in point), *[0] * (dim - len(point))] for point in points.tolist()
+    )
+
+
 @dataclass
 class Placer:
     solver: Portfolio
@@ -56,7 +73,7 @@ class Placer:
     def solve(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
         """As `Portfolio.solve`, where the distances are those between the points."""
         if len(lengths) not in (1, 2) or len(lengths[0].points[0]) > 1 or lengths[0].n > _MOST_ORDERED:
-            return self._unordered(condition, lengths)
+            return self._unordered(condition, lengths, min(work, _MOST_WORK))
         for laid, layouts in self._open_orders(graph.expand(condition), lengths):
             found = False if self._is_ruled_out(laid, lengths) else self.solver.solve(laid, work)
             if isinstance(found, dict):
@@ -68,17 +85,15 @@ class Placer:
             self._ruled_out[laid] = True
         return False
 
-    def _unordered(self, condition: Node, lengths: Sequence[Lengths]) -> Solution | bool | None:
+    def _unordered(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
         if self._failures >= _TRIES:
             return None
         placed = graph.all_of([condition, *(d.placed() for d in lengths)])
-        found = self.in_a_row(condition, lengths, _MOST_WORK) or self.solver.solve(
-            placed, _MOST_WORK, slack=0
-        )
+        found = self._in_a_row(condition, lengths, work) or self.solver.solve(placed, work, slack=0)
         self._failures += found is None
         return found
 
-    def in_a_row(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | None:
+    def _in_a_row(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | None:
         """A solution with all points on the first axis, where the distances are linear."""
         rest = {x: NOUGHT for d in lengths for point in d.points for x in point[1:]}
         rows = (replace(d, points=tuple(point[:1] for point in d.points)).placed() for d in lengths)

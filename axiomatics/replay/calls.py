@@ -16,6 +16,8 @@ Outcome = Partition | Fraction | None
 
 #: Floats follow an exact score to this share of its size, unless rounding has more of a part.
 FLOAT_AGREEMENT = Fraction(1, 10**6)
+#: What is left of 1 - 1 after a few roundings.
+_NOISE = Fraction(1, 10**15)
 
 
 class Call(NamedTuple):
@@ -62,6 +64,13 @@ def crash_of(candidate: Candidate, error: BaseException, call: Call) -> Crash:
 def is_close(x: Fraction, y: Fraction, tolerance: Fraction = TOLERANCE) -> bool:
     """Whether the gap is within the tolerance of the larger, taken as at least a thousandth."""
     return abs(x - y) <= tolerance * max(abs(x), abs(y), Fraction(1, 1000))
+
+
+def follows(exact: Any, real: Any) -> bool:
+    """Whether the real function's outcome is the exact one, but for a little rounding."""
+    if isinstance(exact, Fraction) and isinstance(real, Fraction):
+        return abs(exact - real) <= FLOAT_AGREEMENT * abs(exact) + _NOISE
+    return exact == real
 
 
 def agree(x: Any, y: Any, tolerance: Fraction = FLOAT_AGREEMENT) -> bool:

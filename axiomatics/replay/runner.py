@@ -23,7 +23,7 @@ from axiomatics.expressions.exact import Irrational
 from axiomatics.expressions.exact import Unsure as Unsure
 from axiomatics.replay.calls import Call as Call
 from axiomatics.replay.calls import Crash as Crash
-from axiomatics.replay.calls import Outcome, agree, crash_of, is_close
+from axiomatics.replay.calls import Outcome, crash_of, follows, is_close
 from axiomatics.replay.saturation import saturations
 from axiomatics.symbolic.answers import read_answer
 from axiomatics.symbolic.arrays import exact_array
@@ -42,9 +42,14 @@ _VISIBLE = Fraction(1, 10**11)
 class CandidateRunner:
     """Runs the candidate's exact copy, or the function itself on floats once the copy cannot serve."""
 
-    def __init__(self, candidate: Candidate, rounds_inputs: bool = False) -> None:
-        """With `rounds_inputs`, code that needs floats gets the nearest ones, as it does on real data."""
-        self.candidate, self.rounds_inputs = candidate, rounds_inputs
+    def __init__(
+        self, candidate: Candidate, rounds_inputs: bool = False, domain: Domain = Domain.POSITIVE
+    ) -> None:
+        """With `rounds_inputs`, code that needs floats gets the nearest ones, as it does on real data.
+
+        The code may be tried outside the `domain`, but a crash there is no fault of it.
+        """
+        self.candidate, self.rounds_inputs, self.domain = candidate, rounds_inputs, domain.widened
         k = candidate.parameters.get("k")
         self.k = k if isinstance(k, int) else 2
         self.direction = -1 if candidate.better == "lower" else 1
@@ -169,6 +174,8 @@ class CandidateRunner:
             return self._failed(error, call)
 
     def _failed(self, error: BaseException, call: Call) -> Outcome:
+        if isinstance(call, Call) and not self.admits(call.d, self.domain):
+            raise Unsure from None
         if not self.candidate.where_defined:
             raise crash_of(self.candidate, error, call) from None
         return None
@@ -212,7 +219,7 @@ class CandidateRunner:
         except (Interruption, KeyboardInterrupt):
             raise
         except BaseException as error:
-            if watching and not self.candidate.where_defined:
+            if watching and (seen or isinstance(error, OverflowError) or not self.candidate.where_defined):
                 raise Unsure from None
             return self._failed(error, call)
         finally:
@@ -241,8 +248,8 @@ class CandidateRunner:
 
 def _could_be(found: Any, real: Outcome | Crash) -> bool:
     if isinstance(found, Rounded) and isinstance(real, Fraction):
-        return abs(Fraction(found.value) - real) <= found.error or agree(Fraction(found.value), real)
-    return isinstance(real, Crash) if isinstance(found, Crash) else agree(exact.plain(found), real)
+        return abs(Fraction(found.value) - real) <= found.error or follows(Fraction(found.value), real)
+    return isinstance(real, Crash) if isinstance(found, Crash) else follows(exact.plain(found), real)
 
 
 def _random_state() -> Any:

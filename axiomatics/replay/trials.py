@@ -12,7 +12,7 @@ from axiomatics.axioms.evaluation import Values, evaluator
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.points import Placement
-from axiomatics.replay.calls import Call, Crash, Outcome
+from axiomatics.replay.calls import Call, Crash, Outcome, follows
 from axiomatics.replay.calls import agree as agree
 from axiomatics.replay.runner import CandidateRunner, Unsure
 from axiomatics.symbolic.paths import NotFollowed
@@ -70,7 +70,7 @@ class Trial:
                 real = crash
             except OverflowError:
                 return False
-            if agree(outcome, real):
+            if follows(outcome, real):
                 continue
             if not runner.explains(call, real):
                 runner.fall_back(NotFollowed("gives other answers on floats than on exact numbers"))

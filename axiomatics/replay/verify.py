@@ -155,7 +155,7 @@ def _replay(candidate: Candidate, axiom: Axiom, result: Result) -> tuple[ReplayS
         return ReplayStatus.FAILED, f"the witness holds distances, but {candidate.name} takes points"
     if isinstance(n := result.n, str):
         return ReplayStatus.FAILED, "a counterexample has a number of points"
-    runner = CandidateRunner(candidate, rounds_inputs=result.data is not None)
+    runner = CandidateRunner(candidate, rounds_inputs=result.data is not None, domain=result.domain)
     faults = [_fault(Trial(runner, block, n, result.domain), block, result) for block in blocks]
     return (ReplayStatus.REPLAYED, "") if None in faults else (ReplayStatus.FAILED, str(faults[0]))
 

@@ -10,7 +10,7 @@ class Scout(CandidateRunner):
     """The real function, with its scores cut to ten digits so that those which should tie mostly do."""
 
     def __init__(self, exact: CandidateRunner) -> None:
-        super().__init__(exact.candidate)
+        super().__init__(exact.candidate, domain=exact.domain)
         self.exact = exact
 
     @property

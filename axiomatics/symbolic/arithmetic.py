@@ -28,6 +28,8 @@ Value = Any
 NIL, UNIT = fmpq(0), fmpq(1)
 #: Larger powers of a distance are not followed. Those of a constant are computed through logarithms.
 MAX_EXPONENT, _MULTIPLIED_OUT = 64, 1024
+#: The absolute values that have been taken.
+_sizes: set[Node] = set()
 _NAMES = {operator.lt: "lt", operator.le: "le", operator.eq: "eq"}
 
 
@@ -77,7 +79,7 @@ def _can_be_minus_zero(root: Node) -> bool:
     can: dict[Node, bool] = {}
     for node in graph.below([root]):
         args = [can[arg] for arg in node.args]
-        is_size = (node.op == "rank" and NOUGHT in node.args) or (node.op == "pow" and node.value % 2 == 0)
+        is_size = node in _sizes or (node.op == "pow" and node.value % 2 == 0)
         if is_size or not node.sign & ZERO:
             can[node] = False
         elif node.op == "mul":
@@ -147,7 +149,10 @@ def absolute(x: Value) -> Value:
     if type(x) is Node:
         # The 0 changes nothing, and lets the rule of signs see that the result is not negative.
         paths.current.note(graph.compare("lt", x, NOUGHT))
-        return graph.greatest((x, graph.neg(x), NOUGHT)) if x.sign & NEGATIVE else x
+        if not x.sign & NEGATIVE:
+            return x
+        _sizes.add(size := graph.greatest((x, graph.neg(x), NOUGHT)))
+        return size
     if type(x) is Rounded:
         return Rounded(abs(x.value), x.error)
     return from_float(abs(x)) if type(x) is float else abs(x)

@@ -22,6 +22,7 @@ from axiomatics.symbolic.values import (
     Symbolic,
     Truth,
     Unwritten,
+    anew,
     cast,
     is_symbolic,
     lift,
@@ -173,8 +174,9 @@ def follow(real: Callable[..., Any], values: Callable[[], Any], *args: Any, **op
     paths.current.array_calls += shadow.replaced
     if not shadow.replaced and _is_plain(model):
         return wrapped(model)
+    other = on(Shadow(widest=False)) if shadow.mixed else model
     found = conformed(values(), model, shadow)
-    if shadow.mixed and np.asarray(other := on(Shadow(widest=False))).dtype != np.asarray(model).dtype:
+    if shadow.mixed and np.asarray(other).dtype != np.asarray(model).dtype:
         return made(found.value, found.types | BITS[type(other)]) if type(found) is Real else ambiguous()
     return found
 
@@ -240,13 +242,13 @@ class Array:
         return len(self.data)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.data) if self.data.ndim < 2 else (Array(row, self.dtype) for row in self.data)
+        return map(anew, self.data) if self.data.ndim < 2 else (Array(row, self.dtype) for row in self.data)
 
     def __getitem__(self, index: Any) -> Any:
         if not (type(index) is int or (type(index) is tuple and _INDICES.issuperset(map(type, index)))):
             index = decided(index)
         found = self.data[index]
-        return Array(found, self.dtype) if type(found) is np.ndarray else found
+        return Array(found, self.dtype) if type(found) is np.ndarray else anew(found)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         data, types, single = self.data, types_of(self.dtype), operand(value) is not None
@@ -259,6 +261,11 @@ class Array:
         if single:
             new = cast(value, types)
         else:
+            picks = any(
+                isinstance(x, np.ndarray | list) for x in (index if type(index) is tuple else [index])
+            )
+            if picks and type(value) is Array and np.may_share_memory(value.data, data):
+                refuse("stores part of an array in itself, through a mask or a list")
             np.ones_like(data, self.dtype)[index] = Shadow()(value)
             new = cells(value, types).copy()
             if type(data[index]) is not np.ndarray:

@@ -40,6 +40,8 @@ def state_names(function: ast.AST, loop: ast.For) -> list[str] | None:
         return None
     if not all(isinstance(x, ast.Name | ast.Tuple | ast.Store) for x in ast.walk(loop.target)):
         return None
+    if any(isinstance(x, ast.FunctionDef | ast.alias | ast.ExceptHandler) for x in ast.walk(loop)):
+        return None
     fresh, seen = bound_names(loop.target), set[str]()
     for statement in loop.body:
         if isinstance(statement, ast.Assign):

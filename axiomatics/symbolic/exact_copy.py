@@ -53,6 +53,8 @@ class ExactCopy:
         self._admitted: dict[int, tuple[Any, Any]] = {}
         self._watched: list[tuple[Any, list[Any]]] = []
         self._refused: dict[str, NotFollowed] = {}
+        #: Whether it holds arrays that outlive a run, which are made read-only.
+        self._has_arrays = False
         self._function = self._admit(candidate)
 
     def call(self, run: SymbolicRun, read: Callable[[Any], Any], *args: Any) -> Any:
@@ -67,6 +69,10 @@ class ExactCopy:
             why = self._refused.get(error.name, NotFollowed(f"uses {error.name}"))
             frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
             raise NotFollowed(str(why), why.erratic, why.site or (frame.f_code.co_filename, line)) from None
+        except ValueError as error:
+            if self._has_arrays and "read-only" in str(error):
+                raise NotFollowed("writes to an array that it did not make") from None
+            raise
         finally:
             for container, before in self._watched:
                 now = _contents(container)
@@ -141,7 +147,7 @@ class ExactCopy:
         if isinstance(value, _MUTABLE):
             self._note(value)
         elif isinstance(value, Array):
-            value.data.flags.writeable = False
+            value.data.flags.writeable, self._has_arrays = False, True
         elif type(value).__module__ == MODULE or hasattr(value, "__next__") or callable(value):
             raise NotFollowed("keeps an object from one call to the next", erratic=True)
         return value

@@ -7,6 +7,7 @@ from typing import Any
 
 from axiomatics.core.distances import edges
 from axiomatics.core.forms import Form
+from axiomatics.core.outputs import BadOutput
 from axiomatics.core.partitions import Partition
 from axiomatics.expressions import graph
 from axiomatics.expressions.exact import Unsure
@@ -18,10 +19,12 @@ from axiomatics.symbolic.arrays import Array, exact_array
 from axiomatics.symbolic.exact_copy import ExactCopy
 from axiomatics.symbolic.geometry import coordinates, geometry_of
 from axiomatics.symbolic.joining import join
-from axiomatics.symbolic.paths import DeadEnd, Fork, NotFollowed, SymbolicRun, Way
+from axiomatics.symbolic.paths import MODULE, DeadEnd, Fork, NotFollowed, SymbolicRun, Way
 from axiomatics.system.budget import Interruption
 
 DEFINED, UNDEFINED, CRASH = "defined", "undefined", "crash"
+#: Other exceptions can come from a symbol where a number would have worked.
+_FAITHFUL = (BadOutput, ValueError, LookupError, ZeroDivisionError, AssertionError, StopIteration)
 
 
 @dataclass
@@ -101,8 +104,8 @@ def build_model(
                     raise
                 model = Model({CRASH: TRUE})
             except BaseException as error:
-                # These can also come from a symbol where a number would have worked.
-                faithful = not isinstance(error, TypeError | AttributeError | RecursionError | MemoryError)
+                faithful = isinstance(error, _FAITHFUL) or type(error).__module__ == MODULE
+                faithful |= type(error) in (Exception, RuntimeError, NotImplementedError)
                 model = Model({UNDEFINED if candidate.where_defined and faithful else CRASH: TRUE})
             on_path(1 + run.array_calls / 4)
             if run.trial is not None:

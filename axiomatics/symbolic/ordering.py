@@ -158,10 +158,13 @@ def _extreme(descending: bool) -> Callable[..., Any]:
     def extreme(*args: Any, key: Callable[[Any], Any] | None = None, **default: Any) -> Any:
         if len(args) != 1 or default:
             plain(*([[0]] if len(args) == 1 else [0] * len(args)), **default)  # It checks the arguments.
-        items = list(args[0]) if len(args) == 1 else args
+        given = args[0] if len(args) == 1 else args
+        # Each key is taken before the next item is, which matters to an iterator such as groupby.
+        pairs = None if key is None else [(item, key(item)) for item in given]
+        items = list(given) if pairs is None else [item for item, _ in pairs]
         if not items:
             return plain(items, **default)
-        keys = items if key is None else list(map(key, items))
+        keys = items if pairs is None else [x for _, x in pairs]
         if paths.current.symbolic and key is None and (ranked := _ranked(items)):
             return ranked.at(len(items) - 1 if descending else 0)
         return items[first_position(keys, descending)]
@@ -188,7 +191,13 @@ def sort(
 
 
 def sort_in_place(items: list[Any], /, **options: Any) -> None:
-    items[:] = sort(items, **options)
+    """A list is empty while it is being sorted."""
+    unsorted = list(items)
+    items.clear()
+    try:
+        unsorted = list(sort(unsorted, **options))
+    finally:
+        items[:] = unsorted
 
 
 class LazyList(MutableSequence[Any]):

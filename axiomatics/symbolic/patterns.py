@@ -95,12 +95,12 @@ def unshared_sorts(function: ast.AST) -> dict[ast.stmt, tuple[str, ast.Call]]:
     for position, statement in enumerate(body):
         match statement:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "sort"), []) as call):
-                if _is_unshared(name, body[:position]):
+                if _is_unshared(name, [*body[:position], *call.keywords]):
                     found[statement] = name, call
     return found
 
 
-def _is_unshared(name: str, before: list[ast.stmt]) -> bool:
+def _is_unshared(name: str, before: list[ast.AST]) -> bool:
     made, harmless = False, set()
     for statement in before:
         match statement:

@@ -15,10 +15,10 @@ from axiomatics.expressions import graph
 from axiomatics.expressions.exact import Unsure
 from axiomatics.symbolic import early_exit, ordering, paths
 from axiomatics.symbolic.anonymous import AnonymousMatrix, AnonymousPoint
-from axiomatics.symbolic.arrays import Array, cells
+from axiomatics.symbolic.arrays import Array
 from axiomatics.symbolic.joining import join
 from axiomatics.symbolic.library import BUILTINS, standard
-from axiomatics.symbolic.library.table import LIBRARY, METHODS, DataType, Entry, Followed
+from axiomatics.symbolic.library.table import LIBRARY, METHODS, DataType, Entry, Flat, Followed
 from axiomatics.symbolic.number_types import NUMPY
 from axiomatics.symbolic.paths import MODULE, NeedsFork, NotFollowed, refuse
 from axiomatics.symbolic.values import Real, Symbolic, Truth, lift, made, number, operand
@@ -35,7 +35,7 @@ _OF_ARRAYS: dict[str, Callable[[Array], Any]] = {
     "size": lambda a: a.data.size,
     "ndim": lambda a: a.data.ndim,
     "T": lambda a: Array(a.data.T, a.dtype),
-    "flat": lambda a: iter(cells(a).flat),
+    "flat": Flat,
     "dtype": lambda a: DataType(a.dtype),
 }
 
@@ -142,6 +142,8 @@ class Hooks:
         """A value read ahead of the branch's condition: its operators must have no side effects."""
         if paths.current.looking_ahead and not (type(value) in _PLAIN or id(value) in _PURE_FUNCTIONS):
             raise NeedsFork
+        if paths.current.looking_ahead and type(value) is Array and not value.shape:
+            raise NeedsFork  # `+=` changes it in place, though `+` gives a number.
         return value
 
     @staticmethod

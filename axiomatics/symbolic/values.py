@@ -44,13 +44,11 @@ _sizes: dict[Node, Any] = {}
 class Unwritten:
     """An entry of an array whose value NumPy does not promise. Using it ends the run."""
 
-    def __init__(self, empty: bool) -> None:
-        self.empty = empty
+    def __init__(self, reason: str, erratic: bool = False) -> None:
+        self.reason, self.erratic = reason, erratic
 
     def refuse(self, *_: Any) -> NoReturn:
-        if self.empty:
-            refuse("reads an entry of np.empty before writing it", erratic=True)
-        refuse("reads an entry whose place np.partition does not fix")
+        refuse(self.reason, self.erratic)
 
     __eq__ = __ne__ = __hash__ = __bool__ = refuse
     __array_ufunc__ = None
@@ -151,10 +149,15 @@ def settled(value: Value, action: str) -> Value:
     return exact.rational(point[value])
 
 
+def anew(x: Any) -> Any:
+    """NumPy gives each entry as a new object. With a NaN that shows, since `in` tests identity first."""
+    return Real(x.value, x.types) if type(x) is Real and type(x.value) is float else x
+
+
 def cast(x: Any, types: int) -> Any:
     """`float(x)`, `int(x)` or `bool(x)`, or the same in NumPy's types."""
     if type(x) is Real and x.types == types and (types & FRACTIONAL or type(x.value) is Node):
-        return x
+        return anew(x)
     if types & TRUTHS:
         return truth(condition(x), types)
     value, old = number(x)

@@ -18,6 +18,7 @@ from axiomatics.symbolic.number_types import (
     NP_BOOL,
     NP_FLOAT,
     TRUTHS,
+    ambiguous,
     result,
 )
 from axiomatics.symbolic.paths import refuse
@@ -39,9 +40,16 @@ def _full(shape: Any, fill_value: np.ndarray) -> np.ndarray:
 
 def _unwritten(make: Callable[..., np.ndarray]) -> Callable[..., Array]:
     def empty(first: Any, dtype: Any = None) -> Array:
-        model = make(Shadow()(first), dtype)
+        model = make((shadow := Shadow())(first), dtype)
+        if shadow.mixed:
+            ambiguous()
         types_of(model.dtype)
-        return Array(np.full_like(model, Unwritten(empty=True), object), model.dtype)
+        return Array(
+            np.full_like(
+                model, Unwritten("reads an entry of np.empty before writing it", erratic=True), object
+            ),
+            model.dtype,
+        )
 
     return empty
 
@@ -59,7 +67,7 @@ def _put_along_axis(arr: Array, indices: Any, values: Any, axis: int) -> None:
 
 
 def _from_items(items: Any, dtype: Any) -> Any:
-    return LIBRARY[id(np.array)]([x for x in items if number(x)], dtype)
+    return LIBRARY[id(np.array)]([x for x in items if number(x)], np.dtype(dtype))
 
 
 def _fill(a: Array, value: Any) -> None:
@@ -128,7 +136,8 @@ _QUIET = " ".join(f"{name}:ignore|warn?" for name in ("all", "divide", "over", "
 functions(np, "errstate", f"* {_QUIET}", _errstate, shadowed=False)
 
 functions(np, "array", "object:array dtype:dtype? * copy:flag?", _itself)
-functions(np, "asarray asanyarray ascontiguousarray", "a:array dtype:dtype?", _itself)
+functions(np, "asarray asanyarray", "a:array dtype:dtype?", _itself)
+functions(np, "ascontiguousarray", "a:array dtype:dtype?")
 methods("astype", "a:array dtype:dtype * copy:flag?", _itself)
 both("copy", "a:array", _itself)
 methods("tolist", "a:array", lambda a: _to_python(cells(a).tolist()), shadowed=False)

@@ -279,6 +279,8 @@ functions(
 def _average(a: np.ndarray, axis: Any = None, weights: np.ndarray | None = None) -> Any:
     if weights is None:
         return along(mean, a, axis)
+    if not a.ndim:
+        refuse("takes a weighted average of a single number")
     if weights.shape != a.shape:
         weights = np.moveaxis(weights.reshape(weights.shape + (1,) * (a.ndim - 1)), 0, axis)
     weights = reals(np.broadcast_to(weights, a.shape))
@@ -335,8 +337,9 @@ def _bincount(x: np.ndarray, weights: np.ndarray | None = None, minlength: int =
     return boxed([total(list(reals(weights[np.asarray(x) == label]))) for label in range(size)], (size,))
 
 
-def _dot(a: np.ndarray, b: np.ndarray) -> Any:
-    return np.dot(a, b) if a.ndim and b.ndim else refuse("calls np.dot on a single number")
+def _product(real: Callable[..., Any], a: np.ndarray, b: np.ndarray) -> Any:
+    """With a single number, BLAS makes 0 times infinity 0."""
+    return real(a, b) if a.ndim and b.ndim else refuse(f"calls np.{real.__name__} on a single number")
 
 
 def _difference(a: np.ndarray, axis: int = -1) -> np.ndarray:
@@ -356,8 +359,9 @@ functions(np, "bincount", "x:wholes weights:bound? minlength:count?", _bincount)
 functions(np, "diff", "a:array * axis:axis?", _difference)
 both("cumsum", "a:array axis:axis?", lambda a, axis=None: np.cumsum(each(_counted, a), axis))
 both("trace", "a:array", lambda a: along(total, np.diagonal(a), -1))
-both("dot", "a:array b:array", _dot)
-functions(np, "matmul inner outer", "a:array b:array")
+both("dot", "a:array b:array", partial(_product, np.dot))
+functions(np, "inner", "a:array b:array", partial(_product, np.inner))
+functions(np, "matmul outer", "a:array b:array")
 functions(
     np, "einsum", "subscripts:ij,ij->i|ij,ij|ij,ij->|i,i|ijk,ijk->ij|ij,kj->ik|ij,jk->ik operands...:array"
 )

@@ -82,7 +82,10 @@ def _unstable_order(row: Row) -> Any:
 
 
 def _argsort(a: np.ndarray, axis: int | None = -1, kind: str | None = None, stable: bool = False) -> Any:
-    return _rows(stable_order if stable or kind in ("stable", "mergesort") else _unstable_order, a, axis)
+    stable = stable or kind in ("stable", "mergesort")
+    if not stable and any(not number(x)[1] & (NP_FLOAT | NP_INT) for x in a.flat):
+        refuse("sorts truth values or short integers with np.argsort, whose order of ties is not fixed")
+    return _rows(stable_order if stable else _unstable_order, a, axis)
 
 
 def _first(descending: bool, row: Row) -> int:
@@ -135,7 +138,10 @@ def _partition(a: np.ndarray, kth: int, axis: int | None = -1) -> np.ndarray:
     def placed(row: Row) -> Row:
         kept = kth % max(len(row), 1)
         return [
-            ordering.order_statistic(row, i) if i == kept else Unwritten(empty=False) for i in range(len(row))
+            ordering.order_statistic(row, i)
+            if i == kept
+            else Unwritten("reads an entry whose place np.partition does not fix")
+            for i in range(len(row))
         ]
 
     return _rows(placed, a, axis)

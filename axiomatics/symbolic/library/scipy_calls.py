@@ -18,7 +18,7 @@ from axiomatics.symbolic.library.standard import is_finite, is_nan
 from axiomatics.symbolic.library.table import METHODS, Followed, functions
 from axiomatics.symbolic.number_types import NP_FLOAT
 from axiomatics.symbolic.paths import refuse
-from axiomatics.symbolic.values import Real
+from axiomatics.symbolic.values import Real, Unwritten
 
 _METRICS: dict[str, Callable[[Row], Any]] = {
     "euclidean": length,
@@ -114,10 +114,12 @@ class SparseGraph(Followed):
         return SparseGraph(self.shape, self.entries(), self.data.dtype)
 
     def eliminate_zeros(self) -> None:
-        """SciPy moves the entries within the old array, so a name for that array no longer follows them."""
         kept = {place: x for place, x in self.entries().items() if x != 0}
-        self.data[: len(kept)] = list(kept.values())
-        self.stored, self.data = list(kept), self.data[: len(kept)].__copy__()
+        if self.data.dtype != float:
+            refuse("eliminates the zeros of a sparse matrix of integers")
+        self.data.data[...] = Unwritten("uses the old `data` of a sparse matrix after eliminate_zeros")
+        self.data.data.flags.writeable = False
+        self.stored, self.data = list(kept), SparseGraph(self.shape, kept).data
 
     def tocoo(self) -> "SparseEntries":
         return SparseEntries(self)

@@ -66,15 +66,10 @@ def _to_int(x: Any = 0) -> Any:
     return cast(x, INT) if isinstance(x, Symbolic) else int(x)
 
 
-def _fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
-    Fraction(
-        *map(
-            Shadow(),
-            (numerator,) if type(denominator) is int and denominator == 1 else (numerator, denominator),
-        )
-    )
+def _fraction(numerator: Any = 0, denominator: Any = None) -> Any:
+    Fraction(*map(Shadow(), (numerator, denominator)))
     top = Real(rational(Fraction(numerator)), FRACTION) if isinstance(numerator, str) else numerator
-    return cast(top, FRACTION) / cast(denominator, FRACTION)
+    return cast(top, FRACTION) / cast(1 if denominator is None else denominator, FRACTION)
 
 
 def spellable(value: Any) -> Any:
@@ -141,6 +136,7 @@ def _is_close(a: Any, b: Any, *, rel_tol: Any = Real(fmpq(1, 10**9), FLOAT), abs
     a, b = to_float(a), to_float(b)
     if rel_tol < 0 or abs_tol < 0:
         raise ValueError("tolerances must be non-negative")
+    _finite([rel_tol, abs_tol])
     if not (is_finite(a) and is_finite(b)):
         return a == b
     return abs(a - b) <= ordering.maximum(
@@ -196,10 +192,12 @@ def _median(pick: Callable[[Any, Any], Any]) -> Callable[[Sequence[Any]], Any]:
 
 def _first(reverse: bool) -> Callable[..., Any]:
     def first(n: int, iterable: Iterable[Any], key: Any = None) -> Any:
-        items = list(iterable) if n > 0 else refuse("asks a heap for no items")
-        if any(type(x) is Real and is_nan(x) for x in (items if key is None else map(key, items))):
+        if n <= 0:
+            refuse("asks a heap for no items")
+        pairs = [(item if key is None else key(item), item) for item in iterable]
+        if any(type(x) is Real and is_nan(x) for x, _ in pairs):
             refuse("puts a NaN in a heap")
-        return ordering.sort(items, key=key, reverse=reverse)[:n]
+        return [item for _, item in ordering.sort(pairs, key=operator.itemgetter(0), reverse=reverse)[:n]]
 
     return first
 
@@ -246,7 +244,8 @@ _direct(builtins, "isinstance", "obj:anything kinds:anything", _is_instance)
 _direct(builtins, "pow", "base:array exp:array", power)
 _direct(operator, "pow", "a:array b:array", power)
 _direct(operator, "truediv", "a:array b:array", divide)
-LIBRARY[id(print)] = LIBRARY[id(warnings.warn)] = _print
+_direct(builtins, "print", "args...:items * sep:text? end:text? flush:flag?", _print)
+_direct(warnings, "warn", "message:text category:warning? stacklevel:count?", _print)
 LIBRARY[id(sys.float_info)] = float_limits(sys.float_info, "epsilon max min", FLOAT)
 _direct(warnings, "simplefilter filterwarnings", "action:ignore * category:warning?", _print)
 _direct(warnings, "catch_warnings", "", np.errstate)

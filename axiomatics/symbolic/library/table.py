@@ -53,6 +53,28 @@ class DataType(Followed):
         return self.real != real_type(other)
 
 
+class Flat(Followed):
+    """`array.flat`."""
+
+    def __init__(self, array: Array) -> None:
+        self._array, self._items = array, (array[place] for place in np.ndindex(array.shape))
+
+    def __iter__(self) -> Any:
+        return self._items
+
+    def _places(self, index: Any) -> Any:
+        return np.unravel_index(np.arange(self._array.data.size)[decided(index)], self._array.shape)
+
+    def __getitem__(self, index: Any) -> Any:
+        """Indexing also rewinds NumPy's iterator."""
+        self._items = iter(lambda: refuse("iterates over `flat` after indexing it"), None)
+        return self._array[self._places(index)]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self[index]
+        self._array[self._places(index)] = value if operand(value) else refuse("stores a list through `flat`")
+
+
 def _unlisted() -> NoReturn:
     raise Unlisted
 
@@ -107,10 +129,11 @@ ARGUMENT_TYPES = {
         lambda xs: list(map(_array, _only(list, tuple)(xs))), lambda xs: [*map(cells, xs)]
     ),
     "bound": ArgumentType(lambda x: x if x is None else _array(x), lambda x: x if x is None else cells(x)),
-    "graph": ArgumentType(lambda x: x if isinstance(x, Followed) else _array(x)),
+    "graph": ArgumentType(_only(Followed, Array)),
     "target": ArgumentType(_only(Array)),
     "mask": ArgumentType(lambda x: decided(Array(cells(_array(x), NP_BOOL), np.dtype(bool)))),
     "truths": ArgumentType(lambda x: y if np.asarray(y := _wholes(x)).dtype == bool else _unlisted()),
+    "text": ArgumentType(_only(str)),
     "warning": ArgumentType(lambda x: x if issubclass(_only(type)(x), Warning) else _unlisted()),
     "wholes": ArgumentType(_wholes),
     "axis": ArgumentType(_wholes),
