@@ -57,7 +57,8 @@ class Flat(Followed):
     """`array.flat`."""
 
     def __init__(self, array: Array) -> None:
-        self._array, self._items = array, (array[place] for place in np.ndindex(array.shape))
+        self._array = array
+        self._items: Any = (array[place] for place in np.ndindex(array.shape))
 
     def __iter__(self) -> Any:
         return self._items
