@@ -129,6 +129,7 @@ EXPRESSIONS = st.recursive(
     lambda inner: (
         st.builds(graph.add, inner, inner)
         | st.builds(graph.mul, inner, inner)
+        | st.builds(graph.rank, st.integers(0, 1), st.tuples(inner, inner))
         | st.builds(graph.power, inner, st.sampled_from([-1, -2, 2]))
     ),
     max_leaves=6,

@@ -71,4 +71,7 @@ def by_coefficients(condition: Node) -> Node:
         if new.op in _SATISFYING and (gap := quotient(graph.sub(*new.args))):
             possible, wanted = _signs(gap[0]), _SATISFYING[new.op]
             images[node] = FALSE if not possible & wanted else new if possible & ~wanted else TRUE
+        elif new.op == "rank" and len(new.args) == 2 and (gap := quotient(graph.sub(*new.args))):
+            ordered = new.args[::-1] if _signs(gap[0]) & POSITIVE else new.args
+            images[node] = new if _signs(gap[0]) == ANY else ordered[new.value]
     return images[condition]

@@ -22,7 +22,7 @@ from axiomatics.comparing.point_sums import (
     times,
     unless,
 )  # fmt: skip
-from axiomatics.derivations.formula import CLUSTERS_OF, POINTS, Formula, Head
+from axiomatics.derivations.formula import CLUSTERS_OF, INFINITY, POINTS, Formula, Head
 from axiomatics.expressions import graph
 from axiomatics.expressions.graph import FALSE, HALF, NOUGHT, ONE, TRUE, Node
 
@@ -123,6 +123,9 @@ class _Counter:
                 return (graph.all_of if f.op is Head.AND else graph.any_of)([first, rest])
             case Head.SOME:
                 return graph.compare("lt", NOUGHT, self.number(Formula(Head.COUNT, f.args[0])))
+            case Head.LESS | Head.AT_MOST | Head.EQUAL if f.args[1] is INFINITY:
+                self.number(f.args[0])  # It is finite unless there is a hazard.
+                return FALSE if f.op is Head.EQUAL else TRUE
             case Head.LESS | Head.AT_MOST | Head.EQUAL:
                 return graph.compare(_COMPARISONS[f.op], *map(self.number, f.args))
         return graph.negate(_is_zero(self.number(f)))

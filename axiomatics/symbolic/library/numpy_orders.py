@@ -105,6 +105,8 @@ def ranks_of(a: np.ndarray) -> np.ndarray:
 def _unique(ar: Any, **options: Any) -> Any:
     if type(ar) is Array and ar.data.dtype != object:
         return wrapped(np.unique(ar.data, **options))
+    if options.pop("axis", None) is not None:
+        refuse("takes the distinct rows of anything but an array of plain integers")
     items, dtype = cells(ar), LIBRARY[id(np.asarray)](ar).dtype
     ranks = ranks_of(items)
     firsts = np.unique(ranks, return_index=True)[1]
@@ -185,7 +187,7 @@ functions(np, "percentile", "a:array q:constant axis:axis?", partial(_quantiles,
 functions(
     np,
     "unique",
-    "ar:array * return_index:flag? return_inverse:flag? return_counts:flag?",
+    "ar:array * return_index:flag? return_inverse:flag? return_counts:flag? axis:axis?",
     _unique,
     shadowed=False,
 )
