@@ -5,8 +5,11 @@ Run `python benchmarks/comparing.py`. Each time is CPU time in a fresh process, 
 
 import argparse
 import multiprocessing
+import os
 import resource
 import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -26,8 +29,8 @@ PEERS = {
 
 def measured(job, *arguments):
     """What the job gives, and the peak memory of its process in MB."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(with_memory, (job, *arguments))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(with_memory, job, *arguments).result()
 
 
 def with_memory(job, *arguments):
@@ -36,9 +39,11 @@ def with_memory(job, *arguments):
 
 def decide(name, axiom, n):
     [task] = plan(name, axiom, n, timeout=3600)
-    start = time.process_time()
+    if n == "all":
+        task = replace(task, searches=False)
+    start = sum(os.times()[:4])
     verdict = task().verdict
-    return str(verdict), time.process_time() - start
+    return str(verdict), sum(os.times()[:4]) - start
 
 
 def score(names, rows, clusters, peer=None):
@@ -57,8 +62,10 @@ def checks(n, names):
     runs = {(name, x): measured(decide, name, x, n) for name in names for x in Kind.COMPARISON.default_axioms}
     for (name, axiom), (verdict, seconds, megabytes) in runs.items():
         print(f"n = {n}, {name}, {axiom}: {verdict} in {seconds:.1f} s and {megabytes:.0f} MB")
-    times = [seconds for _, seconds, _ in runs.values()]
-    print(f"n = {n}: median {median(times):.1f} s, slowest {max(times):.1f} s (target: 60 s at n = 7)")
+    times = [seconds for verdict, seconds, _ in runs.values() if verdict != "unknown"]
+    print(
+        f"n = {n}: {len(times)} of {len(runs)} decided; median {median(times):.1f}, most {max(times):.1f} s"
+    )
 
 
 def scores():

@@ -80,9 +80,9 @@ def test_the_table_is_never_laid_out_in_full():
     assert compare(rows // 2, (rows + 1) // 2, "purity")["purity"].value == pytest.approx(0.5, abs=1e-4)
 
 
-def test_an_outside_index_gets_the_reference_first():
-    first = comparison(better="higher", name="first")(lambda a, b: len(set(a)))
-    found = compare("xxyz", "ppqq", [first, metrics.homogeneity_score, lambda a, b: 1 / 0])
+def test_an_outside_index_gets_the_reference_first_with_labels_from_0():
+    first = comparison(better="higher", name="first")(lambda a, b: a.max() + 1)
+    found = compare([7, 7, -1, 9], "ppqq", [first, metrics.homogeneity_score, lambda a, b: 1 / 0])
     assert found["first"].value == 3
     assert found["homogeneity_score"].value == pytest.approx(
         metrics.homogeneity_score([0, 0, 1, 2], [0, 0, 1, 1])
@@ -93,10 +93,12 @@ def test_an_outside_index_gets_the_reference_first():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([0, 1], [0, 1, 1]), "3 labels for 2 points"),
+        (([0, 1], [0, 1, 1]), "3 labels, and the reference has 2"),
         (([0, None], [0, 1]), r"reference\[1\] is missing"),
         (([0, 1], [np.nan, 1]), r"labels\[0\] is missing"),
-        (([], []), "no labels"),
+        (([], []), "0 labels"),
+        (([0, 1], [[0], [1]]), "flat list"),
+        ((np.eye(2), [0, 1]), "flat list"),
         (([0, 1], [0, 1], "dunn"), "dunn is a quality measure, not a comparison index"),
     ],
 )

@@ -211,6 +211,12 @@ def test_undefined_scores():
     assert "undefined for every pair" in one(index(lambda a, b: None), "symmetry", 3).reason
 
 
+def test_a_crash_can_count_as_undefined():
+    fragile = index(lambda a, b: CATALOG["rand"](a, b) / int(a.max() + b.max()))
+    verdicts = [one(fragile, "symmetry", 3, where_defined=x).verdict for x in (False, True)]
+    assert verdicts == [Verdict.ERROR, PROVED]
+
+
 def test_random_code_settles_nothing():
     results = check(index(lambda a, b: random.random()), n=3)
     assert {(result.verdict, result.erratic) for result in results} == {(UNKNOWN, True)}
@@ -313,6 +319,7 @@ def test_an_axiom_for_comparisons_has_no_distances():
     ("options", "message"),
     [
         ({"domain": "metric"}, "is partitions, not metric"),
+        ({"tie_free": True}, "--tie-free do not apply"),
         ({"dim": 2}, "--dim goes with"),
         ({"data": np.eye(3), "n": None}, "score --against"),
         ({"axioms": "richness"}, "does not apply to a comparison"),

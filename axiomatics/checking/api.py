@@ -125,10 +125,10 @@ def plan(
     if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
         raise InputError(f"the timeout is a positive number of seconds, not {timeout}")
     named = find_candidate(candidate, max(timeout, 5), better, takes)
-    if not named.kind.reads_distances and (rows is not None or smtlib is not None):
+    if not named.kind.reads_distances and (rows is not None or smtlib is not None or tie_free):
         raise InputError(
-            f"{named.name} is a {named.kind.noun}, which is checked by trying its cases, so --data and "
-            "--smtlib do not apply. To compute it on data, use `axiomatics score --against`."
+            f"{named.name} is a {named.kind.noun}, which is given no distances, so --data, --smtlib and "
+            "--tie-free do not apply. To compute it on data, use `axiomatics score --against`."
         )
     wanted = [axioms] if isinstance(axioms, str | Axiom) else list(axioms or named.kind.default_axioms)
     chosen = list(dict.fromkeys(find_axiom(axiom, named.kind) for axiom in wanted))

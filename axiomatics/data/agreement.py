@@ -11,7 +11,6 @@ import numpy as np
 from axiomatics.core.errors import InputError
 from axiomatics.core.forms import Stated
 from axiomatics.core.kinds import Kind
-from axiomatics.core.partitions import Partition
 from axiomatics.data.contingency import FAST_INDICES, Overlaps
 from axiomatics.data.gaps import rows_to_keep
 from axiomatics.data.labels import Labellings, read_label_file, read_labels
@@ -21,10 +20,8 @@ from axiomatics.data.scoring import (
     Score,
     Scores,
     Status,
-    as_given,
     as_written,
     find_measures,
-    labelled,
 )
 from axiomatics.data.sheets import opened
 from axiomatics.data.tables import as_table
@@ -91,18 +88,27 @@ def compare(
     if not 0 < timeout < math.inf:
         raise InputError(f"the time limit is a positive number of seconds, not {timeout}")
     chosen = find_measures(indices, params or {}, takes or "labels,labels", Kind.COMPARISON)
-    first = labelled(reference, name="reference")
-    both = first, labelled(labels, len(first))
-    if not first:
-        raise InputError("there are no labels to compare")
-    a, b = map(Partition, both)
-    table = Overlaps(np.array(a.labels), np.array(b.labels))
-    scores = Scores()
-    scores.k = b.k
+    a, b = _numbered(reference, "reference"), _numbered(labels, "labels")
+    if len(a) != len(b) or not len(a):
+        raise InputError(f"there are {len(b):,} labels, and the reference has {len(a):,}")
+    table, scores = Overlaps(a, b), Scores()
+    scores.k = int(b.max()) + 1
     for name, index in chosen.items():
         if compute := FAST_INDICES.get(index.function):
             scores[name] = Score(Status.COMPUTED, index.better, compute(table))
         else:
-            arrays = map(as_given, both, (a, b))
-            scores[name] = as_written(index, partial(index, *arrays), timeout)
+            scores[name] = as_written(index, partial(index, a, b), timeout)
     return scores
+
+
+def _numbered(labels: Iterable[Any], name: str) -> np.ndarray:
+    """The labels as 0, 1, 2, ... in order of first appearance."""
+    from pandas import factorize
+
+    try:
+        numbers, _ = factorize(labels if hasattr(labels, "dtype") else np.fromiter(labels, object))
+    except (TypeError, ValueError):
+        raise InputError(f"the {name} must be a flat list, with one label a point") from None
+    if (numbers < 0).any():
+        raise InputError(f"{name}[{np.argmin(numbers)}] is missing")
+    return np.asarray(numbers)

@@ -167,28 +167,23 @@ def _is_missing(label: Any) -> bool:
     return label is None or str(label) in ("nan", "<NA>", "NaT")
 
 
-def _listed(labels: Iterable[Any], n: int | None) -> list[Any]:
+def _listed(labels: Iterable[Any], n: int) -> list[Any]:
     try:
         listed = list(labels)
         set(listed)
     except TypeError:
         raise InputError("the labels must be a flat list, with one label a point") from None
-    if n not in (None, len(listed)):
+    if len(listed) != n:
         raise InputError(f"there are {len(listed):,} labels for {n:,} points")
-    return listed
-
-
-def labelled(labels: Iterable[Any], n: int | None = None, name: str = "labels") -> list[Any]:
-    """One label for each of n points, with none missing."""
-    listed = _listed(labels, n)
-    if any(map(_is_missing, set(listed))):
-        raise InputError(f"{name}[{next(row for row, x in enumerate(listed) if _is_missing(x))}] is missing")
     return listed
 
 
 def partition_of(labels: Iterable[Any], n: int) -> Partition:
     """The non-trivial partition with one label for each of n points."""
-    listed = labelled(labels, n)
+    listed = _listed(labels, n)
+    for row, label in enumerate(listed):
+        if _is_missing(label):
+            raise InputError(f"labels[{row}] is missing")
     if why := why_unscorable(listed):
         raise InputError(why)
     return Partition(listed)
@@ -201,7 +196,7 @@ def why_unscorable(labels: Sequence[Any]) -> str | None:
     return f"{which}, but a measure needs from 2 to n - 1 clusters"
 
 
-def as_given(labels: Sequence[Any], partition: Partition) -> np.ndarray:
+def _as_given(labels: Sequence[Any], partition: Partition) -> np.ndarray:
     """Whole numbers as they are, for code with its own rule for noise. Words are numbered from 0."""
     spelt = {label: plain(str(label)) for label in dict.fromkeys(labels)}
     whole = {label: int(text) for label, text in spelt.items() if re.fullmatch(r"-?[0-9]{1,18}", text)}
@@ -322,5 +317,5 @@ def _call(measure: Candidate, space: Space, partition: Partition, labels: Sequen
         data.flags.writeable = False
     params = {name: float(x) if isinstance(x, Fraction) else x for name, x in measure.chosen.items()}
     if measure.takes[1] is Form.LABELS:
-        return measure.function(data, as_given(labels, partition), **params)
+        return measure.function(data, _as_given(labels, partition), **params)
     return measure.function(*measure.arguments(data, partition), **params)
