@@ -256,6 +256,12 @@ def test_a_tie_on_floats_is_no_evidence():
     assert result.verdict is UNKNOWN and "tie on floats" in result.reason and "passed" not in result.reason
 
 
+def test_a_tie_of_whole_numbers_is():
+    shared = index(lambda a, b: int(metrics.cluster.contingency_matrix(a, b, sparse=True).max()))
+    result = one(shared, "monotonicity", 3)
+    assert (result.verdict, result.witness.tie_free) == (REFUTED, False)
+
+
 def test_a_clear_gap_on_floats_refutes():
     assert of_scikit_learn("adjusted_rand_score", "distance", 4).witness.tolerance is not None
     assert of_scikit_learn("fowlkes_mallows_score", "maximal-agreement", 3).verdict is REFUTED

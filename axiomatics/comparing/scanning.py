@@ -63,7 +63,7 @@ def scan(block: Block, cases: Iterable[Values], n: int, scores: PairScores, tall
             tally.cases, left = tally.cases + 1, left - (best is not None)
             try:
                 if fails(values):
-                    if (tied := scores.tied) and scores.runner.inexact:
+                    if (tied := scores.tied) and scores.runner.doubts_ties:
                         raise Unsure
                     rank = simplicity([values[variable] for variable in block.variables], tied)
                     if best is None or rank < best[0]:

@@ -80,6 +80,11 @@ class ComparisonRunner(CandidateRunner):
         super().__init__(candidate)
         self._sizes: dict[int, float] = {}
 
+    @property
+    def doubts_ties(self) -> bool:
+        """Rounding may have made a tie between floats, but not one between whole numbers or fractions."""
+        return self.inexact and self._gives_floats
+
     def _size(self, n: int) -> float:
         """How large its scores are on n points. A score near 0 may be what is left when such ones cancel."""
         if n not in self._sizes:
@@ -108,11 +113,8 @@ class ComparisonRunner(CandidateRunner):
         """
         real = self.as_written(*call)
         if self.inexact:
-            return (
-                real
-                if real is None
-                else Tolerant(float(real), float(SLACK) * max(abs(real), self._size(call.n), 1e-3))
-            )
+            slack = float(SLACK) * max(abs(real or 0), self._size(call.n), 1e-3)
+            return Tolerant(float(real), slack) if real is not None and self.doubts_ties else real
         try:
             value = self._run(call)
             close = agree(exact.approximate(value) if type(value) is Irrational else value, real)
@@ -194,7 +196,7 @@ def counterexample(runner: ComparisonRunner, block: Block, values: Values, n: in
     seen = []
     for _ in range(3 if runner.inexact else 1):
         oracle = IndexOracle(runner)
-        if evaluator(block.body, n, oracle)(dict(values)) or (runner.inexact and oracle.tied):
+        if evaluator(block.body, n, oracle)(dict(values)) or (runner.doubts_ties and oracle.tied):
             return None
         seen.append(list(oracle.known.items()))
     runner.erratic |= any(calls != seen[0] for calls in seen[1:])

@@ -155,7 +155,7 @@ class CandidateRunner:
                     raise Unsure from None
                 self.fall_back(NotFollowed(f"needs floats: on exact numbers it {crash}"))
             else:
-                self.laborious |= run.array_calls > 0 or isinstance(call.d, Placement)
+                self.laborious |= run.array_calls > 0 or any(isinstance(part, Placement) for part in call)
                 if run.beyond_floats:
                     raise Unsure
                 return exact.plain(value)

@@ -71,7 +71,6 @@ heapq.nsmallest(2, d[0]), heapq.nlargest(n - 1, range(n), key=lambda i: labels[i
 [(sorted(c.items()), list(c.keys()), list(c.values())) for c in [Counter(labels)]], special.comb(n, 2)
 np.array_equal(d, d.T), np.array_equal(labels, labels[::-1])
 np.array_equal(d[0], d[0, 1:]), (d > 2) ^ (d < 4)
-Fraction(n, 3) / (Fraction(len(clusters)) - 2)
 special.xlogy(labels, d), stats.entropy(d[0]), math.comb(n, 3)
 d.sum(), d.mean(axis=0), d.sum(1, keepdims=True), (d > 2).sum(), (d > 2).mean(-1)
 d.min(1), np.amax(d), np.amin(d, axis=0), d[0, clusters[0][1:]].max(initial=0), d.argmax(1), (d / d).argmin()

@@ -420,8 +420,3 @@ def entropy(pk: Any, *, base: Any = None) -> Any:
 def array_equal(a1: Any, a2: Any) -> Any:
     x, y = np.asarray(a1), np.asarray(a2)
     return x.shape == y.shape and bool(np.all(x == y))
-
-
-@stands_for("fractions.Fraction")
-def fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
-    return float(numerator) / float(denominator)
