@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -11,6 +12,7 @@ import pytest
 from axiomatics import InputError, check, measure, verify
 from axiomatics.all_n.proving import derive
 from axiomatics.all_n.reader import Reading, building, read
+from axiomatics.all_n.searching import HintSearch
 from axiomatics.axioms import measures
 from axiomatics.axioms.language import DISTANCE, PARTITION, axiom, forall
 from axiomatics.catalog import CATALOG
@@ -18,6 +20,10 @@ from axiomatics.checking import cross_checks, every_n, general_proofs
 from axiomatics.core.distances import Domain
 from axiomatics.core.errors import NoGeneralProof
 from axiomatics.core.results import GeneralProof
+from axiomatics.derivations.behaviours import Behaviour
+from axiomatics.derivations.directions import Situation
+from axiomatics.derivations.formula import Head
+from axiomatics.derivations.intervals import UNIT
 from axiomatics.replay.runner import CandidateRunner
 from axiomatics.system.saving import save_results
 from axiomatics.testing import assert_proved
@@ -35,7 +41,7 @@ PROVED = {
     **dict.fromkeys(["additive-margin", "additive-margin-own", "calinski-harabasz"], "si"),
     **dict.fromkeys(["relative-margin", "medoid-silhouette", "medoid-davies-bouldin"], "s"),
     **{"silhouette": "sci", "weakest-link": "sc", "normalized-k-means-loss": "si"},
-    **{"davies-bouldin": "si", "xie-beni": "sci", "pbm": "i"},
+    **{"davies-bouldin": "s", "xie-beni": "sci", "pbm": "i"},
     **dict.fromkeys([*LOSSES, "ward", "average-linkage", "single-linkage-scale"], "s"),
     **{"single-linkage-min-ratio": "s", "single-linkage-threshold": ""},
     **dict.fromkeys(["single-linkage", "complete-linkage", "shortest-edges"], "so"),
@@ -125,6 +131,14 @@ def test_tempting_shortcuts_are_not_taken():
     def lopsided(d, clusters):
         return sum(d[i, j] for c in clusters if len(c) > 1 for i in c for j in range(len(d)) if i < j)
 
+    @measure("higher")
+    def with_nan(d, clusters):
+        def spread(a, b):
+            return np.mean([d[i, j] for i in a for j in b if len(a) < 150])
+
+        return sum(max(0, max(spread(a, b), spread(b, a))) for a, b in combinations(clusters, 2))
+
+    assert not derived(with_nan, "i")
     assert derived(lesser, "s") | derived(chosen_end, "c") | derived(lopsided, "i") == set()
 
 
@@ -141,6 +155,8 @@ def test_total_needs_every_operation_to_be_safe():
 
     assert total(dunn)
     assert not total(refusing)
+    assert not total(lambda d, labels: dunn(d, labels) * np.sqrt(len(d) ** 8))
+    assert not total(lambda d, labels: labels.max() * len(d) ** 8 * dunn(d, labels))
     assert not total(lambda d, labels: dunn(d, labels) / (len(d) - 500))
     assert not total(lambda d, labels: dunn(d, labels) * ([1] * 500)[len(d)])
     assert not total(lambda d, labels: dunn(d, labels) * min(1 for i in range(len(d), 500)))
@@ -229,6 +245,30 @@ def test_a_misread_formula_is_never_shown_as_proved(monkeypatch):
     assert result.verdict == "unknown" and "differs from the code" in result.reason
 
 
+def test_a_failure_of_the_reader_costs_only_the_general_proof(monkeypatch):
+    monkeypatch.setattr(general_proofs, "read", lambda candidate: [][0])
+    result = every_n.prove_for_every_n(CATALOG["dunn"], measures.consistency, Domain.POSITIVE)
+    assert result.verdict == "unknown" and "IndexError" in result.reason
+
+
+def test_a_generous_invariant_does_not_make_an_empty_list_look_filled():
+    @measure("higher")
+    def forged(d, clusters):
+        nothing = []
+        for _ in clusters:
+            nothing = nothing[1:]
+        if len(d) < 2 * len(clusters):
+            return 0
+        small = (nothing if len(d) < 2 * len(clusters) else []) + [1.0 for c in clusters if len(c) < 150]
+        return 0 if np.mean(small) >= 0 else -1
+
+    class Generous(HintSearch):
+        def hint(self, f, where, found):
+            return Behaviour(UNIT) if f.op is Head.FOLD else None
+
+    assert Generous().infer(read(forged).formula, Situation()).claim.span.holds(-1)
+
+
 def test_the_fixed_n_prover_can_overrule_a_general_proof(monkeypatch):
     monkeypatch.setitem(every_n.PROVERS, CATALOG["dunn"].kind, lambda task: GeneralProof(True))
     [result] = check("relative-margin", "consistency", "all")
@@ -303,6 +343,8 @@ def swap(old, new):
         (lambda result: result["certificate"].update(formula=10**6), "not well formed"),
         (lambda result: result.update(certificate="yes"), "not well formed"),
         (lambda result: result.update(axiom="richness"), "not what the file says"),
+        (lambda result: result.update(better="lower"), "where higher is better"),
+        (lambda result: result.update(domain="partitions"), "about distances"),
         (swap("sub", "add"), "formula"),
         (swap("sub", "abs"), "not a well-formed abs"),
     ],

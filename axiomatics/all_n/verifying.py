@@ -24,8 +24,12 @@ def objection(result: Result, candidate: Candidate | None) -> str | None:
         return f"the certificate is for {claim.axiom} and every n, which is not what the file says"
     if result.total and not claim.total:
         return "the file says that the code always returns, and the certificate does not"
-    if result.domain is Domain.EUCLIDEAN and not proof.among_points:
-        return "the proof does not hold among points"
+    if result.better not in (None, claim.better):
+        return f"the certificate is for a score where {claim.better} is better"
+    if result.domain is Domain.PARTITIONS:
+        return "the certificate is about distances, and the file says that it is about partitions"
+    if (result.domain is Domain.EUCLIDEAN or result.tie_free) and not proof.among_points:
+        return "the proof needs distances that are all 1 or 2, which the file's scope leaves out"
     if result.domain is not Domain.EUCLIDEAN and Form.POINTS in (candidate or result).takes:
         return f"the code takes points, so its domain is not {result.domain}"
     if candidate is None:

@@ -25,6 +25,22 @@ _METHODS = {
 
 
 def prove_from_source(task: Task) -> GeneralProof:
+    try:
+        return _proof(task)
+    except (
+        ArithmeticError,
+        AssertionError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        # The answers at each fixed n must not be lost to code that trips the reader up.
+        raise NoGeneralProof(f"Axiomatics failed on this code ({type(error).__name__}: {error})") from None
+
+
+def _proof(task: Task) -> GeneralProof:
     candidate, wanted = task.candidate, structure(task.axiom.formula)
     reading = read(candidate)
     printer = Printer(reading.names)

@@ -41,8 +41,10 @@ class Behaviour:
     #: Of a list's elements. None if it has none.
     element: "Behaviour | None" = None
     fields: tuple["Behaviour", ...] = ()
-    #: Where the condition holds, the number (or some element of the list) lies in the span or is undefined.
+    #: Where the condition holds, the number lies in the span or is undefined.
     cases: tuple[tuple[Formula, Interval], ...] = field(default=(), compare=False)
+    #: Where the condition holds, the list has an element that does.
+    members: tuple[tuple[Formula, Interval], ...] = field(default=(), compare=False)
 
     @property
     def stays(self) -> bool:

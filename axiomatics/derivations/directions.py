@@ -187,8 +187,8 @@ class Tracking:
                     return Behaviour()
                 x, inner = where.entering(f.args[0], items.element)
                 body = self.of(opened(f.args[1], x), inner)
-                cases = tuple((exists(x, c), span) for c, span in body.cases)
-                return replace(body, trend=items.trend | body.trend, cases=cases)
+                members = tuple((exists(x, c), span) for c, span in body.members)
+                return replace(body, trend=items.trend | body.trend, members=members)
             case Head.FOLD | Head.WHILE:
                 return self.of(f.args[f.op is Head.FOLD], where)
         of = [self.of(part, where) for part in f.args]
@@ -353,10 +353,13 @@ class Tracking:
         found, steps = a.hull(b), self.infer(c, where).premises
         if c.op is Head.AND:  # The same condition, without the parts that always hold where they are reached.
             c = Formula(Head.AND, *[step.formula for step in steps if step.claim.span != only(1)])
-        cases = tuple(
-            (side if inner is TRUE else Formula(Head.AND, side, inner), span)
-            for side, arm in ((c, a), (not_(c), b))
-            for inner, span in (arm.cases if found.element else ((TRUE, arm.span), *arm.cases))
+        cases, members = (
+            tuple(
+                (side if inner is TRUE else Formula(Head.AND, side, inner), span)
+                for side, known in zip((c, not_(c)), arms)
+                for inner, span in known
+            )
+            for arms in ([((TRUE, arm.span), *arm.cases) for arm in (a, b)], [a.members, b.members])
         )
         if test.trend and f.args[2] is EMPTY:
             found = replace(found, trend=found.trend | test.trend)
@@ -372,7 +375,7 @@ class Tracking:
                 | (jump if test.trend & RISES else 0)
                 | (flipped(jump) if test.trend & FALLS else 0),
             )
-        return replace(found, cases=cases)
+        return replace(found, cases=cases, members=members)
 
     def _gathering(
         self, f: Formula, where: Situation, of: list[Behaviour], unless_same: int
@@ -382,14 +385,16 @@ class Tracking:
         items, term = of[0], of[0].element or Behaviour()
         if f.op in (Head.COUNT, Head.SOME) and items.element is None:
             return Behaviour(only(0))
-        if f.op in (Head.COUNT, Head.SOME, Head.MEAN, Head.SUM):
-            filled = where.shows(Formula(Head.SOME, f.args[0])) or any(where.shows(c) for c, _ in items.cases)
+        if f.op not in (Head.MIN, Head.MAX):
+            filled = where.shows(Formula(Head.SOME, f.args[0])) or any(
+                where.shows(c) for c, _ in items.members
+            )
             size = from_(int(filled))
         if f.op is Head.SOME:
             return Behaviour(size.meet(UNIT), items.trend)
         if f.op is Head.COUNT:
             return Behaviour(size, items.trend, cases=((Formula(Head.LESS, ONE, f), from_(2)),) * filled)
-        cases = () if term.undefined else items.cases
+        cases = () if term.undefined else items.members
         if f.op in (Head.MIN, Head.MAX):
             steady = not term.undefined or f.value == "nan"
             trend = (
@@ -410,7 +415,9 @@ class Tracking:
         if f.op is Head.QUANTILE:
             steady = not (items.trend or term.undefined or term.span.infinite)
             return Behaviour(
-                term.span, term.trend if steady else unless_same, undefined or term.span.infinite
+                term.span,
+                term.trend if steady else unless_same,
+                undefined or term.span.infinite or not filled,
             )
         if f.op is Head.MEAN:
             # One term that stays clear of an end keeps the mean clear of it.
@@ -435,14 +442,13 @@ class Tracking:
             case Head.GET:
                 return of[0].fields[f.value] if f.value < len(of[0].fields) else Behaviour()
             case Head.LIST:
-                cases = tuple(
-                    case for part in of for case in ((TRUE, part.span), *(() if part.element else part.cases))
+                members = tuple(case for part in of for case in ((TRUE, part.span), *part.cases))
+                return Behaviour(
+                    element=reduce(Behaviour.hull, of, Behaviour()) if of else None, members=members
                 )
-                return Behaviour(element=reduce(Behaviour.hull, of, Behaviour()) if of else None, cases=cases)
             case Head.JOIN:
-                return replace(
-                    reduce(Behaviour.hull, of, Behaviour()), cases=sum((part.cases for part in of), ())
-                )
+                members = sum((part.members for part in of), ())
+                return replace(reduce(Behaviour.hull, of, Behaviour()), members=members)
             case Head.RANGE | Head.ARGSORT | Head.CHOICES | Head.PARTITIONS:
                 element = Behaviour(from_(0), unless_same)
                 for _ in range({Head.CHOICES: 1, Head.PARTITIONS: 2}.get(f.op, 0)):
@@ -450,7 +456,7 @@ class Tracking:
                 return Behaviour(
                     trend=unless_same,
                     element=element,
-                    cases=((TRUE, ANYTHING),) * (f in (POINTS, CLUSTERS, CHOICES)),
+                    members=((TRUE, ANYTHING),) * (f in (POINTS, CLUSTERS, CHOICES)),
                 )
             case Head.AT | Head.SLICE | Head.SORT | Head.REVERSE | Head.DISTINCT:
                 items, term = of[0].hull(None), of[0].element or Behaviour()

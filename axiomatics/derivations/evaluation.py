@@ -78,7 +78,7 @@ def _order(mode: str, items: list[Any]) -> list[int]:
 
 
 def _quantile(items: list[Any], share: Fraction) -> Any:
-    if any(x != x for x in items):
+    if not items or any(x != x for x in items):
         return math.nan
     ranked, place = sorted(items), share * (len(items) - 1)
     low, high = ranked[math.floor(place)], ranked[math.ceil(place)]

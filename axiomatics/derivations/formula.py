@@ -71,7 +71,9 @@ class Head(StrEnum):
     MAX = "max"
     ARGMIN = "argmin"  # (list), value: "first" or "nan". A tie goes to the first.
     ARGMAX = "argmax"
-    QUANTILE = "quantile"  # (list), value: a Fraction in [0, 1]. It interpolates linearly.
+    QUANTILE = (
+        "quantile"  # (list), value: a Fraction in [0, 1]. It interpolates linearly. Of nothing it is NaN.
+    )
     FOLD = "fold"  # (list, state, BIND BIND new state), which binds the state and then the element
     WHILE = "while"  # (state, BIND condition, BIND new state)
 
@@ -150,9 +152,13 @@ def bind(x: Formula, body: Formula) -> Formula:
 
 def opened(binder: Formula, x: Formula) -> Formula:
     """The body of a binder, with x for its variable."""
-    return _mapped(
-        binder.args[0], lambda g, depth: (x if g.op is Head.BOUND else None) if g.loose >> depth else g
-    )
+
+    def leaf(g: Formula, depth: int) -> Formula | None:
+        if g.op is Head.BOUND and g.value >= depth:
+            return x if g.value == depth else Formula(Head.BOUND, value=g.value - 1)
+        return None if g.loose >> depth else g
+
+    return _mapped(binder.args[0], leaf)
 
 
 def replaced(f: Formula, changes: dict[Formula, Formula]) -> Formula:

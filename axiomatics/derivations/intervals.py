@@ -55,7 +55,7 @@ class Interval(NamedTuple):
             return NOTHING
         corners = [
             (
-                x * y if x and y else 0,
+                _product(x, y),
                 not (s or t) or any(not u and abs(z) in (0, inf) for z, u in ((x, s), (y, t))),
             )
             for x, s in self
@@ -72,6 +72,12 @@ class Interval(NamedTuple):
         if self.negated().inside(POSITIVE):
             return self.negated().inverted().negated()
         return ANYTHING if self.holds(0) else FINITE
+
+
+def _product(x: Fraction | float, y: Fraction | float) -> Fraction | float:
+    if x and y and inf in (abs(x), abs(y)):
+        return inf if (x > 0) == (y > 0) else -inf
+    return x * y if x and y else 0
 
 
 def only(x: Fraction | float) -> Interval:

@@ -85,6 +85,8 @@ class Renaming:
     def __init__(self) -> None:
         self.tracking = Tracking({})
         self.roles: dict[Formula, Role] = {}
+        #: How many conditions such as i < j stand around this place. Under them no list's order is kept.
+        self._halved = 0
         self._numbers: dict[Any, int] = {}
         self._forms: dict[Any, int] = {}
 
@@ -136,12 +138,13 @@ class Renaming:
             self.roles[x] = _NAMES[x.args[0]]
             index = self._element(x.args[0], where)
             where = Situation(where.conditions, {**where.variables, x: index})
-        premises = []
+        premises, self._halved = [], self._halved + len(halves)
         for c in conditions:
             premises += [] if c in halves else [self.infer(c, where)]
             where = where.given(c)
         _common(f, NUMBER, *[step.claim for step in premises])
         inside = self.infer(rest, where)
+        self._halved -= len(halves)
         return Inference(f, _common(f, ("bag", None), inside.claim), (*premises, inside), hint=tuple(halves))
 
     def infer(self, f: Formula, where: Situation) -> Inference:
@@ -190,7 +193,11 @@ class Renaming:
             case Head.SUM | Head.MEAN | Head.QUANTILE | Head.MIN | Head.MAX | Head.SORT:
                 order, _ = _common(f, ("row", NUMBER), of[0])
                 by_python = f.op in (Head.MIN, Head.MAX, Head.SORT) and f.value not in ("nan", "numpy")
-                if by_python and order == "bag" and self._element(f.args[0], where).undefined:
+                if (
+                    by_python
+                    and (order == "bag" or self._halved)
+                    and self._element(f.args[0], where).undefined
+                ):
                     raise Rejected("depends on the order of its values if one is NaN", f)
                 return ("row", NUMBER) if f.op is Head.SORT else NUMBER
             case Head.AT | Head.SLICE | Head.REVERSE if _common(f, ("row", None), of[0])[0] == "row":

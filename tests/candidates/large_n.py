@@ -4,6 +4,7 @@
 """
 
 import functools
+import math
 from itertools import combinations, islice
 
 import numpy as np
@@ -244,6 +245,36 @@ def with_another_diagonal(d, labels):
 @breaks("c")
 def with_merged_labels(d, labels):
     return dunn(d, np.where(np.arange(len(d)) < 200, labels, 0))
+
+
+@breaks("c")
+def with_a_median_of_nothing(d, labels):
+    small = np.bincount(labels)[labels] < 100
+    return dunn(d, labels) * (1 if np.median(d[small]) >= 0 else -1)
+
+
+@breaks("c")
+def with_a_binomial(d, labels):
+    return (labels >= 0).sum() * math.comb(len(d), 10) * dunn(d, labels)
+
+
+@breaks("c")
+def with_a_rounded_sum(d, labels):
+    return (labels >= 0).sum() * math.floor(sum(len(d) ** 6 / 2 for _ in labels)) * dunn(d, labels)
+
+
+@breaks("c")
+def without_a_sign(d, labels):
+    return (-np.array([len(d) ** 8]))[0] * parts(d, labels)[1]
+
+
+@breaks("i")
+def with_unequal_halves(d, labels):
+    n, weights = len(d), sorted([1, 1 + len(d) // 201])
+    return sum(
+        max([max([u * d[i].sum() + v * d[j].sum() for v in weights[1:]]) for u in weights[:1]])
+        for i, j in combinations(range(n), 2)
+    )
 
 
 def turning(function):

@@ -75,6 +75,8 @@ special.xlogy(labels, d), stats.entropy(d[0]), math.comb(n, 3)
 d.sum(), d.mean(axis=0), d.sum(1, keepdims=True), (d > 2).sum(), (d > 2).mean(-1)
 d.min(1), np.amax(d), np.amin(d, axis=0), d[0, clusters[0][1:]].max(initial=0), d.argmax(1), (d / d).argmin()
 d[0, clusters[0][1:]].max(), (d / d).max(0)
+list(zip((1, 2), clusters[0], strict=True))
+d[0, np.add(clusters[0][1:], 0)], np.median(d[0, clusters[0][2:]])
 d[0, clusters[0][1:]].mean(), (d > 2).any(0), np.all(d), np.count_nonzero(labels), np.ptp(d, axis=1)
 np.nansum(d / d), np.nanmean(d / d, axis=0), np.nanmin(d / d * d, axis=1), np.nanmax(d[:1] / d[:1] * d[:1], 0)
 np.median(d, axis=0), np.quantile(d[0], 0.3), np.percentile(d, 90), np.average(d[0], weights=labels)
@@ -275,6 +277,16 @@ REFUSED = [
     "values = [1.0]\nvalues += d[0]\nvalues",
     "values = np.empty(n)\nvalues[:200] = 1\nvalues.sum()",
     "def pairs():\n    yield 1\nlist(pairs())",
+    "values = [1]\nvalues += (len(values) for _ in range(2))\nvalues",
+    "table = np.ones((2, 2))\ntable[range(2)][range(2)] = 0\ntable",
+    "row = np.zeros(2)\ncell = row[0, ...]\ncell += 1\nrow",
+    "start = [0]\nsum([c for c in clusters if len(c) > 200], start).append(1)\nstart",
+    "row, table = [0], {}\ntable[None] = row\ntable.setdefault(None, []).append(1)\nrow",
+    "some = np.array([0 for c in clusters if len(c) > 200])\nnp.asarray(some, float)[:] = 1\nsome",
+    "signs = np.sign(labels)\nsigns[0] = 0.5\nsigns",
+    "means = np.full(2, statistics.mean([1, 3]))\nmeans[0] = 0.5\nmeans",
+    "statistics.mean(labels)",
+    "(0.5 < n / 2) * (n / 2 < 9.5)",
     "labels.astype(np.uint8)",
     "np.arange(n, dtype=np.int8)",
     "d.astype('float32')",

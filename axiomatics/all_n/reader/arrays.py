@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import reduce
 
 from axiomatics.all_n.reader import building as b
-from axiomatics.all_n.reader.machine import Machine
+from axiomatics.all_n.reader.machine import Machine, same
 from axiomatics.all_n.reader.scalars import fitted, numeric
 from axiomatics.all_n.reader.values import (
+    FLOAT,
     NO_VALUE,
     NUMPY_INT,
     Content,
@@ -48,6 +49,20 @@ def as_list(record: Content) -> Typed:
 
 def as_grid(m: Machine, value: Value) -> Grid:
     """What `np.asarray` makes of a value. A number has no axes."""
+    grid = _laid_out(m, value)
+    if grid.element == FLOAT or m.peek(value).type.family is Family.ARRAY:
+        return grid
+    # NumPy makes floats of an empty list, which cannot index, and has other types for huge integers.
+    m.raises_if(b.negate(b.some(flat(grid))))
+    if grid.element.family is Family.BOOL or fitted(Typed(flat(grid), grid.element)).formula is flat(grid):
+        return grid
+    m.raises_if()
+    return Grid(
+        grid.shape, lambda *places: fitted(Typed(grid.cell(*places), grid.element)).formula, grid.element
+    )
+
+
+def _laid_out(m: Machine, value: Value) -> Grid:
     if m.peek(value).type.optional and m.peek(value).type.scalar:
         raise NotUnderstood("gives NumPy what may be None")
     content = m.content(value)
@@ -260,7 +275,7 @@ def _index(m: Machine, part: Value) -> object:
         raise NotUnderstood("indexes an array with a tuple of unknown length, or with what may be None")
     if content.type.parts and content.formula is EMPTY:
         return integers(EMPTY)
-    grid = as_grid(m, part)
+    grid = _laid_out(m, part)
     if grid.element.family is not Family.INT and not (grid.shape and _is_mask(grid)):
         raise NotUnderstood(f"indexes an array with a {grid.element.family}")
     return grid
@@ -274,6 +289,8 @@ def subscript(m: Machine, array: Value, index: Value) -> Value:
     found = Grid(picked.shape, lambda *places: grid.cell(*picked.source(*places)), grid.element)
     if len(grid.shape) == 1 and isinstance(index, Fixed) and isinstance(index.object, Cut):
         found = Grid.of(sequence(index.object.of(grid.formula), grid.element))
+    if not found.shape and isinstance(index, Pack) and any(same(x, Fixed(...)) for x in index.items):
+        raise NotUnderstood("makes a view with no axes")
     if not (picked.view and found.shape):
         return finished(m, found)
     m.reads += sources

@@ -170,7 +170,12 @@ def key_of(m: Machine, value: Value, like: PyType) -> Content:
 
 
 def hashable(kind: PyType) -> bool:
-    return kind.discrete and kind.family is not Family.LIST and all(map(hashable, kind.parts))
+    return (
+        kind.discrete
+        and kind.family is not Family.LIST
+        and not kind.optional
+        and all(map(hashable, kind.parts))
+    )
 
 
 def occurrences(found: Formula, x: Formula) -> Formula:
@@ -296,7 +301,11 @@ def arithmetic(m: Machine, op: Operator, left: Value, right: Value) -> Value:
     if Family.ARRAY in families:
         return m.new(arrays.elementwise(m, partial(scalars.arithmetic, op), left, right))
     if x.type.scalar and y.type.scalar:
-        return scalars.arithmetic(op, scalar(m, left), scalar(m, right))
+        result = scalars.arithmetic(op, scalar(m, left), scalar(m, right))
+        if op is ast.Mult and result.type.family is Family.BOOL:
+            raise NotUnderstood("multiplies two truth values, which NumPy and Python do differently")
+        m.raises_if(b.truth(result.formula.op is Head.WRAP))  # NumPy refuses a huge integer of Python's.
+        return result
     if op is ast.Add and families == (Family.LIST, Family.LIST):
         return m.new(extended(x, y))
     if op is ast.Add and isinstance(left, Pack) and isinstance(right, Pack):

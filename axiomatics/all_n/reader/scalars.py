@@ -97,43 +97,46 @@ def _carried(f: Formula) -> bool:
 
 
 @lru_cache(1 << 14)
-def _largest(f: Formula, bound: tuple[float, ...]) -> float:
-    """A bound on any integer in the value, on `EXACT_UP_TO` points. It is -inf if the value is a float."""
+def _largest(f: Formula, bound: tuple[float, ...], of_a_float: float = -inf) -> float:
+    """A bound on any integer in the value, on `EXACT_UP_TO` points.
+
+    A part that is surely a float has the bound `of_a_float`. That is -inf, unless the float is then rounded.
+    """
+
+    def part(place: int) -> float:
+        return _largest(f.args[place], bound, of_a_float)
+
     match f.op:
         case Head.NUMBER:
             return float(min(abs(f.value), 2**64))
         case Head.BOUND:
-            return bound[f.value]
+            return inf if bound[f.value] < 0 < of_a_float else bound[f.value]
         case Head.N | Head.K | Head.DIMENSION | Head.LABEL | Head.PICK | Head.CHOICES:
             return EXACT_UP_TO
+        case Head.DIV if b.natural(f.args[1]):
+            return part(0)
         case (
             Head.DISTANCE | Head.COORDINATE | Head.DIV | Head.MEAN | Head.QUANTILE | Head.INFINITY | Head.NAN
         ):
-            return -inf
+            return of_a_float
         case Head.COUNT | Head.RANK | Head.ARGMIN | Head.ARGMAX | Head.ARGSORT:
             return _longest(f.args[0], bound)
         case Head.FOR:
-            return _largest(f.args[1].args[0], (_largest(f.args[0], bound), *bound))
-        case Head.APPLY if f.value in ("floor", "round"):
-            inner = f.args[0]
-            top = inner.args[0] if inner.op is Head.DIV and b.natural(inner.args[1]) else inner
-            return size if (size := _largest(top, bound)) >= 0 else inf
-        case Head.APPLY:
-            return -inf
+            return _largest(f.args[1].args[0], (part(0), *bound), of_a_float)
+        case Head.APPLY if f.value != "exp":  # A binomial coefficient is read as an exponential.
+            return _largest(f.args[0], bound, inf) + 1 if f.value in ("floor", "round") else of_a_float
         case Head.SUM:
-            return max(_largest(f.args[0], bound), 0) and _largest(f.args[0], bound) * _longest(
-                f.args[0], bound
-            )
+            return max(part(0), 0) and part(0) * max(_longest(f.args[0], bound), 1)
         case Head.ADD | Head.SUB | Head.MUL | Head.POWER:
-            p, q = (_largest(part, bound) for part in f.args)
+            p, q = part(0), part(1)
             if -inf in (p, q):
                 return -inf
             if f.op is Head.POWER:
-                return min(p, 2.0**64) ** q if q < 15 else inf
+                return min(p, 2.0**64) ** q if q < 15 and (b.natural(f.args[1]) or of_a_float < 0) else inf
             return p + q if f.op is not Head.MUL else p and q and p * q
         case Head.IF | Head.LIST | Head.JOIN | Head.TUPLE:
-            return max((_largest(part, bound) for part in f.args[f.op is Head.IF :]), default=0)
-    return _largest(f.args[0], bound) if f.op in _PASSING else inf
+            return max(map(part, range(f.op is Head.IF, len(f.args))), default=0)
+    return part(0) if f.op in _PASSING else inf
 
 
 def _longest(items: Formula, bound: tuple[float, ...]) -> float:

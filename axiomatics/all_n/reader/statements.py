@@ -297,7 +297,7 @@ class StatementReader(ExpressionReader):
         table, row, index = (self.value(x) for x in (target.value.value, target.value.slice, target.slice))
         if containers.family(self, table) is not Family.ARRAY:
             return table, index, row
-        if not (isinstance(row, Typed) and isinstance(index, Typed)):
+        if not all(isinstance(x, Typed) and x.type.family is Family.INT for x in (row, index)):
             raise NotUnderstood("assigns to a part of a part of an array")
         return table, Pack((row, index)), None
 
@@ -318,7 +318,7 @@ class StatementReader(ExpressionReader):
                 and op is ast.Add
                 and containers.family(self, operand) is not Family.ARRAY
             ):
-                self.change(old, containers.extended(self.content(old), containers.items(self, operand)))
+                self.call(library.attribute(self, old, "extend"), [operand])
             elif isinstance(old, Mutable) or not isinstance(target, ast.Name):
                 raise NotUnderstood("changes a collection in a way that is not followed")
             else:

@@ -53,7 +53,8 @@ def _present(m: Machine, found: Typed) -> Typed:
 def _sum(m: Machine, source: Value, /, start: Value = NOUGHT) -> Value:
     found = _present(m, items(m, source))
     if containers.family(m, start) is Family.LIST and found.element.family is Family.LIST:
-        return m.new(containers.extended(m.content(start), items(m, chained(m, m.new(found)))))
+        joined = containers.extended(m.shared(start), items(m, chained(m, m.new(found))))
+        return m.new(joined, "may be the list that the sum started from")
     if found.element.family is Family.ARRAY and start == NOUGHT:
         faults, whole_sum = len(m.faults), m.call(Fixed(np.sum), [m.new(found)], {"axis": NOUGHT})
         if len(m.faults) > faults:

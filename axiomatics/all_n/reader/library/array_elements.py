@@ -22,8 +22,10 @@ from axiomatics.all_n.reader.values import (
     NUMPY_BOOL,
     Family,
     Fixed,
+    Grid,
     Mutable,
     NotUnderstood,
+    PyType,
     Typed,
     Value,
     constant,
@@ -128,6 +130,20 @@ def _divide(
 @rule("numpy.where")
 def _where(m: Machine, condition: Value, /, *arms: Value) -> Value:
     return m.new(array_of(m, _select(m, condition, *arms))) if arms else true_places(m, condition)
+
+
+@rule(f"{stand_ins.__name__}.typed_like")
+def _typed_like(m: Machine, result: Value, model: Value, numpy: Value | None = None) -> Value:
+    given, found = m.peek(model), m.peek(result)
+    kind = given.element if given.type.parts else given.type
+    if kind.family is Family.BOOL or (kind.numpy and numpy is not None):
+        raise NotUnderstood(f"gives NumPy's {kind.family}s to a function that treats them in its own way")
+    if kind.family is Family.FLOAT:
+        return result
+    whole = PyType(Family.NUMBER, numpy=numpy is None)
+    return m.new(
+        Grid(found.shape, found.cell, whole) if isinstance(found, Grid) else Typed(found.formula, whole)
+    )
 
 
 @rule(f"{stand_ins.__name__}.select")

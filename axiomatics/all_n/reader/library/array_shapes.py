@@ -90,10 +90,7 @@ def _converted(grid: Grid, dtype: Value) -> Grid:
 def _copy(m: Machine, source: Value, /, dtype: Value = NO_VALUE, *, copy: Value | None = None) -> Value:
     if copy is not None and constant(copy) is not True:
         return _asarray(m, source, dtype)
-    grid = array_of(m, source)
-    if dtype == NO_VALUE and grid.element != FLOAT and containers.family(m, source) is not Family.ARRAY:
-        m.raises_if(b.negate(b.some(flat(grid))))  # An empty list becomes floats, which cannot index.
-    return m.new(_converted(grid, dtype))
+    return m.new(_converted(array_of(m, source), dtype))
 
 
 @rule("numpy.copy")
@@ -106,8 +103,8 @@ def _asarray(m: Machine, source: Value, /, dtype: Value = NO_VALUE) -> Value:
     if containers.family(m, source) is not Family.ARRAY:
         return _copy(m, source, dtype)
     new = _converted(grid := array_of(m, source), dtype)
-    if grid.element.family is Family.NUMBER and dtype != NO_VALUE:
-        m.shared(source)  # It is a copy or not, according to the numbers in it.
+    if grid.element != FLOAT and new.element == FLOAT:
+        m.shared(source)  # It is no copy if it holds floats after all, as one made from an empty list does.
         return m.new(new, "may be another array")
     return source if new.element == grid.element else m.new(new)
 

@@ -120,7 +120,7 @@ def _enumerate(m: Machine, iterable: Value, start: Value = NOUGHT) -> Typed:
 def _zip(m: Machine, first: Value, /, *others: Value, strict: Value = NO) -> Typed:
     lists = [items(m, source) for source in (first, *others)]
     size = b.extreme(Head.MIN, b.listed(*[b.count(found.formula) for found in lists]))
-    m.raises_if(b.truth(bool(constant(strict)) and size.op is Head.MIN))
+    m.raises_if(b.truth(bool(constant(strict)) and len({b.count(found.formula) for found in lists}) > 1))
     return _records(b.mapped(b.upto(size), lambda p: b.tupled(*[b.at(x.formula, p) for x in lists])), *lists)
 
 

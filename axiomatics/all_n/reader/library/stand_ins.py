@@ -16,6 +16,14 @@ def not_followed(option: Any) -> Any:
     raise NotImplementedError(option)
 
 
+def typed_like(result: Any, model: Any, numpy: bool = True) -> Any:
+    """The result, which may be of whole numbers unless the model is of floats.
+
+    Without `numpy`, the reader refuses NumPy's integers in the model: `statistics` rounds a mean of those.
+    """
+    return result
+
+
 def select(condition: Any, then: Any, otherwise: Any) -> Any:
     """`np.where`, but it gives a number where that gives an array of no axes."""
     return np.where(condition, then, otherwise)[()]
@@ -201,19 +209,20 @@ def cumsum(a: Any, /) -> Any:
 
 @stands_for("numpy.clip")
 def clip(a: Any, a_min: Any, a_max: Any) -> Any:
-    raised = a * 1 if a_min is None else np.maximum(a, a_min)
-    return raised if a_max is None else np.minimum(raised, a_max)
+    if a_min is None:
+        return np.minimum(a, a_max)
+    return np.maximum(a, a_min) if a_max is None else np.minimum(np.maximum(a, a_min), a_max)
 
 
 @stands_for("numpy.sign")
 def sign(x: Any, /) -> Any:
-    return select(x > 0, 1, select(x < 0, -1, select(np.isnan(x), np.nan, 0)))
+    return typed_like(select(x > 0, 1, select(x < 0, -1, select(np.isnan(x), np.nan, 0))), x)
 
 
 @stands_for("numpy.nan_to_num")
 def nan_to_num(x: Any, /, *, nan: Any = 0.0) -> Any:
     largest = 1.7976931348623157e308
-    return select(np.isnan(x), nan, select(np.isinf(x), select(x > 0, largest, -largest), x))
+    return typed_like(select(np.isnan(x), nan, select(np.isinf(x), select(x > 0, largest, -largest), x)), x)
 
 
 @stands_for("numpy.isclose")
@@ -319,10 +328,16 @@ def rankdata(a: Any, /) -> Any:
     return np.where(np.isnan(a).any(), np.nan, ranks)
 
 
-@stands_for("statistics.mean", "statistics.fmean")
+@stands_for("statistics.fmean")
+def fmean(data: Any, /) -> Any:
+    values = list(data)
+    return fsum(values) / len(values)
+
+
+@stands_for("statistics.mean")
 def mean(data: Any, /) -> Any:
     values = list(data)
-    return sum(values) / len(values)
+    return typed_like(sum(values) / len(values), values, numpy=False)
 
 
 @stands_for("statistics.median")
@@ -330,15 +345,17 @@ def median(data: Any, /) -> Any:
     values = list(data)
     assert values
     if any(math.isnan(x) for x in values):
-        return (sorted(values)[len(values) // 2] + sorted(values)[(len(values) - 1) // 2]) / 2
-    return np.median(values)
+        middle = (sorted(values)[len(values) // 2] + sorted(values)[(len(values) - 1) // 2]) / 2
+        return typed_like(middle, values, numpy=False)
+    return typed_like(np.median(values), values, numpy=False)
 
 
 @stands_for("statistics.harmonic_mean")
 def harmonic_mean(data: Any, /) -> Any:
     values = list(data)
     assert min(values) >= 0
-    return 0.0 if any(x == 0 for x in values) else len(values) / sum(1 / x for x in values)
+    found = 0 if any(x == 0 for x in values) else len(values) / sum(1 / x for x in values)
+    return typed_like(found, values, numpy=False)
 
 
 @stands_for("heapq.nsmallest")
@@ -368,6 +385,8 @@ def unravel_index(indices: Any, shape: Any) -> Any:
 
 @stands_for("math.fsum")
 def fsum(values: Any, /) -> Any:
+    values = list(values)
+    assert not (any(x == math.inf for x in values) and any(x == -math.inf for x in values))
     return float(sum(values))
 
 
