@@ -36,7 +36,8 @@ OWN = {name: x for name, x in runpy.run_path(str(FILE)).items() if isinstance(x,
 INDICES = {name: x for name, x in CATALOG.items() if x.kind is Kind.COMPARISON} | OWN
 READS_NAMES = [
     "accuracy", "same_labels", "rand_of_neighbours", "rand_without_a_pair", "rand_but_for_one_input",
-    "greedy_matching", "sizes_out_of_step", "best_share_or_nan", "raises_on_some_labels",
+    "greedy_matching", "sizes_out_of_step", "best_share_or_nan", "best_median_or_nan",
+    "raises_on_some_labels",
 ]  # fmt: skip
 OF_PAIRS = [
     "rand", "adjusted-rand", "jaccard", "fowlkes-mallows", "correlation", "rand_by_pairs", "rand_by_masks",
@@ -185,6 +186,7 @@ def pair_counts(a, b):
     return Point({POINT_COUNT: Fraction(len(a)), **dict(zip(PAIR_COUNTS, counts))})
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_nothing_false_is_read_from_an_idiom():
     random, invariant, counted = Random(0), 0, 0

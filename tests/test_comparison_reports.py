@@ -7,6 +7,7 @@ import pytest
 
 from axiomatics import InputError, check, comparison, verify
 from axiomatics.atlas.cells import plan_atlas
+from axiomatics.axioms import PARTITION, axiom, exists
 from axiomatics.reports.figures import save_figure, witness_figure
 from axiomatics.system.saving import load_results, save_results
 
@@ -92,6 +93,13 @@ def test_a_malformed_witness_is_refused(saved, change, message):
         verify(file)
 
 
+def test_a_claim_with_no_variables_replays_by_trying_every_case(saved):
+    negative = axiom(of="comparisons")(lambda v: exists(PARTITION, PARTITION, lambda a, b: v(a, b) < 0))
+    file = saved("rand", negative, 3)
+    statuses = [verify(file, candidate=name, axiom=negative)[0].status for name in ("rand", "adjusted-rand")]
+    assert statuses == ["replayed", "failed"]
+
+
 def test_a_crash_shows_its_labels():
     text = str(check(comparison(better="higher")(lambda a, b: 1 / int(a.max())), "symmetry", 3))
     assert "divides by zero" in text and "on the labels [0, 0, 0] and" in text
@@ -115,6 +123,7 @@ def test_the_whole_atlas_keeps_to_the_kinds_that_have_the_domain(settings, kinds
     assert len({cell.tasks[0].candidate.kind for cell in cells}) == kinds
 
 
+@pytest.mark.slow
 def test_a_note_checks_its_claims_about_them(cli, tmp_path):
     block = "```axiomatics expect={}\ncheck jaccard --axiom monotonicity --n 3\n```\n"
     for verdict, status in (("refuted", 0), ("proved", 1)):

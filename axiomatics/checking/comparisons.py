@@ -91,7 +91,7 @@ class _Enumeration:
             return self._result(Verdict.ERROR, reason=reason)
         if runner.erratic:
             return self._unknown("")
-        if not (self.work.tally.applied or doubt):
+        if not self.work.tally.applied and doubt is None:
             reason = f"The axiom's hypothesis never holds at n = {n}."
             return self._result(Verdict.NOT_APPLICABLE, reason=reason, vacuous=True)
         where = ", ".join(f"{name} = {value}" for name, value in (doubt or {}).items())

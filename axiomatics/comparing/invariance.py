@@ -15,7 +15,23 @@ from axiomatics.derivations.renaming import NUMBER, Renaming
 from axiomatics.derivations.steps import Rejected
 from axiomatics.replay.comparisons import claims
 
-_UNBOUNDED = (Head.NAN, Head.INFINITY, Head.DIV, Head.POWER, Head.APPLY, Head.MEAN)
+#: These are never NaN, and the others are not if their parts are finite. Anything else may be.
+_NO_NAN = (
+    Head.COUNT,
+    Head.LESS,
+    Head.AT_MOST,
+    Head.EQUAL,
+    Head.NOT,
+    Head.AND,
+    Head.OR,
+    Head.SOME,
+    Head.RANGE,
+)
+_KEEP_FINITE = (
+    Head.NUMBER, Head.N, Head.K, Head.LABEL, Head.ADD, Head.SUB, Head.MUL, Head.ABS, Head.WRAP, Head.SUM,
+    Head.MIN, Head.MAX, Head.IF, Head.FOR, Head.BIND, Head.BOUND, Head.VARIABLE, Head.LIST, Head.JOIN,
+    Head.TUPLE, Head.GET, Head.DISTINCT, Head.SORT,
+)  # fmt: skip
 
 
 def meaning(block: Block) -> Hashable:
@@ -35,12 +51,9 @@ class _TwoPartitions(Renaming):
 
 
 def _may_hold_nan(f: Formula) -> bool:
-    if f.op is Head.COUNT:
-        return False
-    harmless = f.op is Head.DIV and (
-        f.args[1] is N or (f.args[1].op is Head.NUMBER and f.args[1] is not ZERO)
-    )
-    return (f.op in _UNBOUNDED and not harmless) or any(map(_may_hold_nan, f.args))
+    if f.op is Head.DIV and (f.args[1] is N or (f.args[1].op is Head.NUMBER and f.args[1] is not ZERO)):
+        return _may_hold_nan(f.args[0])
+    return f.op not in _NO_NAN and (f.op not in _KEEP_FINITE or any(map(_may_hold_nan, f.args)))
 
 
 def why_names_may_matter(candidate: Candidate) -> str | None:

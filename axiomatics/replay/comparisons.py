@@ -217,9 +217,9 @@ def _shown(score: Any) -> Fraction | float | None:
 
 def fault(runner: ComparisonRunner, formula: Term, result: Result) -> str | None:
     """Why the saved witness does not refute the formula as it claims to, if it does not."""
-    saved, n = result.witness, result.n
-    if saved is None or isinstance(n, str):
-        return "it has no witness, or no number of points"
+    saved, n = result.witness or Witness(), result.n  # A claim with no variables has an empty witness.
+    if isinstance(n, str):
+        return "a counterexample has a number of points"
     faults = ["its variables are not those of the axiom"]
     for block in claims(formula):
         values = {variable: saved.variables.get(variable.value) for variable in block.variables}

@@ -280,6 +280,13 @@ def best_share_or_nan(a, b):
 
 
 @comparison(better="higher")
+def best_median_or_nan(a, b):
+    """The median of nothing is NaN too."""
+    n = len(a)
+    return max(np.median([1.0 for j in range(n) if j != i and a[j] == a[i]]) for i in range(n))
+
+
+@comparison(better="higher")
 def raises_on_some_labels(a, b):
     assert a[-1] != 2 or b[0] != b[-1]
     return len(set(a))

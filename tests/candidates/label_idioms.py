@@ -200,6 +200,11 @@ IDIOMS += [
     lambda a, b: sum(np.sum(b == x) ** 2 for x in np.unique(a)),
     lambda a, b: len(set(a) & set(b)) + a.max() + b.min(),
     lambda a, b: a.sum(),
+    # Python's max and min keep a NaN only if it comes first
+    lambda a, b: max(np.median(np.ones(len(a))[a != a[i]][b[a != a[i]] == b[i]]) for i in points(a)),
+    lambda a, b: max(np.mean(b[a == a[i]][:, None] == b[(a == a[i]) & (b != b[i])]) for i in points(a)),
+    lambda a, b: min(np.sum(a != a[i]) / np.sum(b != b[i]) * np.sum(b == b[i]) for i in points(a)),
+    lambda a, b: max(np.sqrt(np.sum(a == a[i]) - np.sum(b == b[i])) for i in points(a)),
     lambda a, b: (a[a > 0] == a[a > 0][:, None]).sum(),
     lambda a, b: math.comb(len(a), int(np.bincount(a).max())),
 ]
