@@ -9,7 +9,7 @@ from axiomatics.proofs import characterization, derived_measures, linkage, weak_
 from axiomatics.proofs.impossibility import impossibility
 from axiomatics.proofs.refinement_impossibility import refinement_impossibility
 
-from axiomatics import Distances, InputError, Partition, Verdict, axioms, clustering, measure
+from axiomatics import Distances, InputError, Partition, Verdict, axioms, check, clustering, measure
 from axiomatics.axioms import (
     COUNT,
     DISTANCE,
@@ -26,8 +26,10 @@ from axiomatics.axioms import (
     measures,
 )
 from axiomatics.axioms.spelling import Notation, written
-from axiomatics.axioms.terms import Op, Term, structure
-from axiomatics.catalog.functions import single_linkage
+from axiomatics.axioms.terms import Op, Term, free_variables, structure
+from axiomatics.catalog.functions import single_linkage, single_linkage_threshold
+from axiomatics.catalog.measures import dunn, mcclain_rao
+from axiomatics.exploring import explore
 from axiomatics.kernel import deciding
 from axiomatics.kernel.rules import Kernel, Rule
 from axiomatics.logic import (
@@ -40,6 +42,7 @@ from axiomatics.logic import (
     check_again,
     f,
     literal,
+    m,
     prove,
     ratio,
     satisfies,
@@ -351,6 +354,43 @@ def test_checking_again_notices_a_step_that_the_first_solver_got_wrong(monkeypat
         wrong = Proof().have(FALSE)
     with pytest.raises(StepFailed):
         check_again(wrong)
+
+
+#: Each is false of its candidate, and true if that candidate is read in the place of the other.
+STRAYING = [
+    (single_linkage, lambda g: forall(DISTANCE, lambda d: g(d) == about(single_linkage_threshold, f(d)))),
+    (dunn, lambda g: forall(DISTANCE, PARTITION, lambda d, p: ~(g(d, p) < about(mcclain_rao, m(d, p))))),
+    (dunn, lambda g: f.k == 2),
+]
+
+
+@pytest.mark.parametrize(("candidate", "claim"), STRAYING)
+def test_an_axiom_that_mentions_other_code_can_be_assumed_but_not_checked(candidate, claim):
+    straying = axiom(of=f"{candidate.kind}s", name="straying")(claim)
+    assert Proof().assume(straying).formula.args[0] is straying.formula
+    for use in (
+        lambda: Proof(3).holds(candidate, straying),
+        lambda: Proof(3).fails(candidate, straying),
+        lambda: check(candidate, straying, 3),
+        lambda: explore(straying, n=3),
+    ):
+        with pytest.raises(InputError, match=r"straying mentions .* can speak only of"):
+            use()
+
+
+def test_an_axiom_with_a_variable_from_outside_is_spelt_out():
+    every = forall(REAL, lambda r: stated(axiom(of="functions", name="small")(lambda g: r < 1)))
+    instances = [Kernel().instantiation(every, [value]).formula.args[1] for value in (0, 2)]
+    assert list(map(written, instances)) == ["0 < 1", "2 < 1"]
+
+
+def test_a_score_under_a_quantifier_does_not_take_its_variable_out():
+    def indicator(d):
+        return cases((exists(PARTITION, lambda q: m(d, q) > 0), 1), otherwise=2)
+
+    goal, proof = forall(DISTANCE, lambda d: indicator(d) > 0), Proof()
+    proof.fix(goal, "d")
+    assert not free_variables(proof.conclude(goal).formula)
 
 
 def test_each_rule_is_a_method_of_the_kernel():

@@ -6,7 +6,18 @@ from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, Literal
 
-from axiomatics.axioms.terms import NUMBERS, Op, Sort, Term, connect, expect, said_of, subterms
+from axiomatics.axioms.terms import (
+    NUMBERS,
+    OF_A_SUBJECT,
+    Op,
+    Sort,
+    Term,
+    connect,
+    expect,
+    free_variables,
+    said_of,
+    subterms,
+)
 from axiomatics.core.candidates import Kind
 from axiomatics.core.errors import InputError
 
@@ -235,6 +246,17 @@ class Axiom:
         if self.formula_at_k is None:
             return self
         return replace(self, formula=self.formula_at_k, formula_at_k=None)
+
+    @property
+    def strays(self) -> list[Term]:
+        """What it mentions beside its one candidate: other code, f beside m, or a name from a proof."""
+        others = (
+            term
+            for term in subterms(self.formula)
+            if term.op in OF_A_SUBJECT
+            and (term.value is not None or (term.op in (Op.OUTPUT, Op.K)) == self.kind.scores)
+        )
+        return [*others, *free_variables(self.formula)]
 
     @property
     def uses_own_k(self) -> bool:

@@ -13,6 +13,17 @@ BUILT_IN = {
 
 
 def find_axiom(reference: str | Axiom, kind: Kind) -> Axiom:
+    """An axiom to check or explore. Those run one candidate, and would take any other in it for that one."""
+    found = look_up_axiom(reference, kind)
+    if strays := found.strays:
+        raise InputError(
+            f"{found.name} mentions {strays[0]}, but an axiom to check or explore can speak only of the "
+            f"{kind.noun} that it is given, and of its own variables"
+        )
+    return found
+
+
+def look_up_axiom(reference: str | Axiom, kind: Kind) -> Axiom:
     """The axiom of this kind with a built-in name, or at `file.py:name` or `module:name`."""
     if isinstance(reference, Axiom):
         found: object = reference

@@ -127,7 +127,7 @@ class Notation:
         """Variables and a formula in them of which the term is an instance. With none it has no name."""
         body, *shown = named.args
         if isinstance(named.value, Axiom):
-            return (), named.value.formula
+            return None if named.value.strays else ((), named.value.formula)
         if not isinstance(named.value, Definition):
             return None
         key = (named.value, *(arg.sort for arg in shown))

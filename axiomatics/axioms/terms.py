@@ -214,6 +214,7 @@ def _compare(op: Op, x: object, y: object) -> Term:
         if t.op is Op.OF
         else Term(Op.DEFINED, Sort.TRUTH, t.args, t.value)
         for t in scores
+        if free_variables(t) <= free_variables(atom)  # One under a quantifier has its guard there.
     ]
     return connect(Op.AND, *guards, atom) if guards else atom
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from axiomatics.axioms.language import Axiom
-from axiomatics.axioms.registry import BUILT_IN, find_axiom
+from axiomatics.axioms.registry import BUILT_IN, look_up_axiom
 from axiomatics.core.candidates import Candidate, Kind
 from axiomatics.system.loading import load_reference
 
@@ -38,7 +38,7 @@ def kind_of(references: Iterable[str | Axiom]) -> Kind:
 def named_axiom(reference: str | Axiom, kind: Kind | str | None = None) -> Axiom:
     """The axiom with a built-in name, or at `file.py:name` or `module:name`."""
     located = _beside_script(reference) if isinstance(reference, str) else reference
-    return find_axiom(located, Kind(kind) if kind else kind_of([located]))
+    return look_up_axiom(located, Kind(kind) if kind else kind_of([located]))
 
 
 def named_candidate(reference: str | Candidate) -> Candidate:
