@@ -230,3 +230,13 @@ def test_an_unknown_is_explained_and_tried_again(tmp_path):
 def test_bad_input_is_refused_before_any_work(arguments, message):
     with pytest.raises(InputError, match=message):
         run(["atlas", *arguments])
+
+
+@pytest.mark.slow
+def test_an_atlas_for_every_n_shows_proofs_failures_and_what_is_open(cli):
+    axioms = [word for name in ("scale-invariance", "consistency", "richness") for word in ("--axiom", name)]
+    command = ("atlas", "relative-margin", "silhouette", "--n", "all", "--timeout", 90, *axioms)
+    rows = [" ".join(line.split()) for line in cli(*command).stdout.splitlines()]
+    assert "silhouette ✓ all ✓ all ✓ 3..5 ? all" in rows
+    assert any(row.startswith("relative-margin ✓ all ✗ 3") for row in rows)
+    assert "6 of 6 results were saved ones" in cli(*command).stdout

@@ -147,12 +147,12 @@ class _Inquiry:
         """Decide the first few sizes, each in a process of its own, until one fails."""
         for n in range(self.task.n, min(self.task.n + count, RUNGS[-1] + 1)) if not self.small else ():
             checkpoint(self._open())
-            last = n == self.task.n + 3
-            if last and self.small[-1].verdict is not Verdict.PROVED:
+            # Once a size is left open, a proof at the next is unlikely, and a counterexample comes soon.
+            stuck = any(result.verdict is Verdict.UNKNOWN for result in self.small)
+            if stuck and n == self.task.n + 3:
                 break
-            [(_, result)] = carry_out(
-                [self._at(n, min(seconds, self.clock.left * (0.2 if last else 0.35)))], jobs=1
-            )
+            share = 0.12 if stuck else 0.2 if n == self.task.n + 3 else 0.35
+            [(_, result)] = carry_out([self._at(n, min(seconds, self.clock.left * share))], jobs=1)
             self.small.append(result)
             if result.verdict in _FAILURES and result.witness:
                 break
@@ -234,7 +234,7 @@ class _InquiryAmongPartitions(_Inquiry):
         sizes = {start, *range(start, 10), *RUNGS} if self.task.thorough else {start, *RUNGS[2::2]}
         for n in sorted(n for n in sizes if n >= start):
             checkpoint(self._open())
-            share = 0.35 if n == start else 0.12 if self.task.thorough else 0.02
+            share = (0.35 if n == start else 0.12) if self.task.thorough else 0.15 if n == start else 0.02
             [(_, result)] = carry_out([self._at(n, self.clock.left * share)], jobs=1)
             self.small.append(result)
             if result.verdict in _FAILURES and result.witness:
