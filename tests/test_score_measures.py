@@ -18,6 +18,7 @@ from axiomatics.data.measures import FAST_PATHS, MAX_RANKED
 MEASURES = {
     name: entry for name, entry in CATALOG.items() if entry.kind == "measure" and not entry.takes_points
 }
+CENTROIDAL = ["davies-bouldin", "xie-beni", "pbm"]
 MARGINS = [name for name in MEASURES if "margin" in name]
 
 
@@ -47,7 +48,38 @@ def values(scores):
 
 
 def test_every_measure_of_the_catalogue_has_a_fast_path():
-    assert {entry.function for entry in MEASURES.values()} == set(FAST_PATHS)
+    assert {entry.function for entry in CATALOG.values() if entry.kind == "measure"} == set(FAST_PATHS)
+
+
+@pytest.mark.parametrize(("unit", "origin"), [(1, 0), (0.01, 0), (2.0**-90, 0), (2.0**90, 0), (1, 1e12)])
+def test_centroid_measures_equal_their_definitions_in_any_unit(unit, origin):
+    rng = np.random.default_rng(0)
+    X, labels = rng.integers(0, 4, (60, 2)) * float(unit), np.append(rng.integers(0, 4, 59), 4)
+    expected = {name: CATALOG[name](X, Partition(labels).clusters) for name in CENTROIDAL}
+    assert values(score(X + origin, labels, CENTROIDAL)) == pytest.approx(expected, rel=1e-11, abs=0)
+
+
+def test_davies_bouldin_equals_scikit_learns():
+    X, labels = make_blobs(3000, 5, centers=40, random_state=0)
+    found = score(X, labels, "davies-bouldin")["davies-bouldin"]
+    assert found.value == pytest.approx(metrics.davies_bouldin_score(X, labels))
+
+
+@pytest.mark.parametrize(
+    ("points", "expected"),
+    [
+        ([0, 0, 0.1, 0.1, 0, 0], [None, None, 0]),
+        ([np.pi] * 3 + [np.e] * 3, [0, 0, None]),
+        ([np.pi] * 6, [None, None, None]),
+    ],
+)
+def test_centroid_measures_where_points_or_centroids_coincide(points, expected):
+    assert list(values(score(points, [0, 0, 0, 1, 1, 1], CENTROIDAL)).values()) == expected
+
+
+def test_centroid_measures_refuse_too_many_clusters():
+    with pytest.raises(InputError, match="20,001 clusters are over the limit"):
+        score(np.arange(40_002), np.arange(40_002) // 2, "xie-beni")
 
 
 @settings(max_examples=60)

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from axiomatics.core.numbers import TOLERANCE
+from axiomatics.data.centroids import Centroids
 from axiomatics.data.spaces import Euclidean, Space
 
 #: Distances held at once.
@@ -42,7 +43,7 @@ class Extremes:
 class Clustered:
     """The points renumbered so that each cluster is a slice, in their old order within it.
 
-    Distances are known only up to a common factor, which no measure of the catalogue can see.
+    Distances are rescaled. A measure that can see that multiplies them by the `unit` of the points' space.
     """
 
     def __init__(self, space: Space, labels: np.ndarray) -> None:
@@ -123,16 +124,15 @@ class Clustered:
         return tied[np.searchsorted(tied, self.starts)]
 
     @cached_property
+    def centroids(self) -> Centroids:
+        assert isinstance(self.space, Euclidean), "only points have centroids"
+        return Centroids(self.space, self.sizes)
+
+    @cached_property
     def losses(self) -> tuple[float, float]:
         """The k-means loss W, and T - W for the loss T of the single cluster. Linear time for points."""
         if isinstance(self.space, Euclidean):
-            # Measuring from a member keeps the loss of a cluster of equal points exactly 0.
-            points, sizes = self.space.points, self.sizes[:, None]
-            offsets = points - points[self.starts][self.labels]
-            shifts = np.add.reduceat(offsets, self.starts) / sizes
-            centroids = points[self.starts] - points[0] + shifts
-            spread = centroids - (sizes * centroids).sum(axis=0) / self.n
-            return ((offsets - shifts[self.labels]) ** 2).sum(), (sizes * spread**2).sum()
+            return self.centroids.squares.sum(), self.centroids.explained
         loss = total = 0.0
         for cluster, size in zip(self.clusters, self.sizes):
             for _, inside, outside in self._tiles(cluster):

@@ -13,8 +13,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from axiomatics.catalog import centroids
 from axiomatics.catalog import measures as catalog
 from axiomatics.core.candidates import Candidate
+from axiomatics.data.centroids import Centroids, Gaps
 from axiomatics.data.clustered import Clustered
 from axiomatics.data.margins import Margin, ratio, reach_of
 from axiomatics.data.ranking import Ranking, rank
@@ -89,6 +91,33 @@ def calinski_harabasz(data: Clustered) -> float:
 def normalized_k_means_loss(data: Clustered) -> float:
     loss, explained = data.losses
     return _quotient(loss, loss + explained, "all points coincide")
+
+
+def _distinct_centroids(data: Clustered) -> Gaps:
+    if data.centroids.gaps.least == 0:
+        raise Undefined("two centroids coincide")
+    return data.centroids.gaps
+
+
+@_computes(centroids.davies_bouldin, None)
+def davies_bouldin(data: Clustered) -> float:
+    return _distinct_centroids(data).likeness.mean()
+
+
+@_computes(centroids.xie_beni, None)
+def xie_beni(data: Clustered) -> float:
+    return data.centroids.squares.mean() / _distinct_centroids(data).least ** 2
+
+
+@_computes(centroids.pbm, None)
+def pbm(data: Clustered) -> float:
+    parts = data.centroids
+    whole = Centroids(parts.space, np.array([data.n]))
+    gain = _quotient(whole.radii.sum(), parts.radii.sum(), _NO_SPREAD)
+    root = float(gain * parts.gaps.greatest / data.k) * parts.space.unit
+    if root and not 0 < root * root < np.inf:
+        raise Undefined("it is outside the range of floating point")
+    return root * root
 
 
 @_computes(catalog.mcclain_rao)

@@ -19,6 +19,8 @@ class Euclidean:
     """Points, one a row."""
 
     points: np.ndarray
+    #: The length, in the data's own units, that 1 stands for here.
+    unit: float = 1.0
 
     def __len__(self) -> int:
         return len(self.points)
@@ -61,7 +63,7 @@ class Euclidean:
         return centred
 
     def taken(self, order: Index) -> "Euclidean":
-        return Euclidean(np.ascontiguousarray(self.points[order]))
+        return Euclidean(np.ascontiguousarray(self.points[order]), self.unit)
 
     def rescaled(self) -> "Euclidean":
         """The same shape at a scale where squares neither overflow nor vanish.
@@ -76,8 +78,9 @@ class Euclidean:
             if largest > _EXACT / unit:
                 break
             if all((np.rint(part * unit) / unit == part).all() for part in (points[:16], points)):
-                return Euclidean(np.rint(points * unit))
-        return Euclidean(np.ldexp(points, -np.frexp(largest)[1]))
+                return Euclidean(np.rint(points * unit), self.unit / unit)
+        exponent = int(np.frexp(largest)[1]) - 1
+        return Euclidean(np.ldexp(points, -exponent), self.unit * 2.0**exponent)
 
 
 @dataclass(frozen=True, eq=False)
