@@ -162,6 +162,8 @@ def test_citations_as_people_type_them(built, ending, written, read):
         (r"$$a \label{a} \label{b}$$", "use the environment align"),
         (r"$a \label{a}$", "only a displayed formula"),
         (r"\[ a \label{a} \]", "is in no equation"),
+        (r"$$a \label{a}$$ by \cref{a}", "is not read"),
+        ("$$a$$ {#eq:a}", "is not read"),
         (r"$$a \cite{odd}$$", "cannot stand in a formula"),
     ],
 )

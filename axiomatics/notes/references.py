@@ -15,6 +15,9 @@ from axiomatics.notes.equations import Display, Line
 from axiomatics.notes.macros import split_definitions
 from axiomatics.notes.source import Note, is_formula, line_of, located
 
+#: How hyperref, cleveref, pandoc-crossref and Quarto refer to an equation or name one.
+_OTHER_NOTATION = re.compile(r"\\(auto|[cC])ref\*?\{.*?\}|\{#eq[:-].*?\}")
+
 
 @dataclass(frozen=True)
 class Cited:
@@ -62,6 +65,11 @@ class References:
                     raise InputError(
                         f"{stray[0]} is in no equation. Put the formula between double dollars, "
                         "or start a line with its environment, such as equation or align"
+                    )
+                elif node.type == "text" and (other := _OTHER_NOTATION.search(node.content)):
+                    raise InputError(
+                        rf"{other[0]} is not read. Name an equation with \label{{...}} inside it, "
+                        r"and refer to it with \eqref{...}"
                     )
 
     def number(self, referred: Referred) -> str:
