@@ -406,3 +406,63 @@ def test_an_outside_measure_gets_the_labels_as_they_are(saved, labels, given):
     assert run(["score", str(path), "--labels", "k", "--measure", f"{code}:same"]).data["scores"] == {
         "same": 1
     }
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [str, repr, lambda x: str(tuple(x.tolist())), lambda x: json.dumps(x.tolist(), indent=1)],
+    ids=["print", "repr", "tuple", "json"],
+)
+@pytest.mark.parametrize("values", [[0, -1], ["a b", "c"]])
+def test_labels_printed_as_a_list(labels_of, printed, values):
+    labels = np.repeat(values, 30)
+    points = "x\n" + "0.5\n" * 60
+    assert labels_of(points, printed(labels) + "\n") == list(map(str, labels))
+
+
+def test_points_printed_as_lists_are_refused(saved):
+    with pytest.raises(InputError, match="list of lists"):
+        read_points(saved(str(FRAME.to_numpy())))
+
+
+def test_intervals_are_labels_and_no_list(labels_of):
+    assert labels_of(LINE, "[0-1]\n" * 3 + "[2-3]\n" * 3) == ["[0-1]"] * 3 + ["[2-3]"] * 3
+
+
+def test_a_comment_after_a_label_makes_no_cluster(saved):
+    with pytest.raises(InputError, match="row 2, column 'kind': 'red # odd' may be the label 'red'"):
+        read_points(saved(TABLE.replace("red\n", "red # odd\n", 1)), labels=["kind"])
+    numbered = TABLE.replace("red", "team #1").replace("blue", "team #2")
+    assert set(read_points(saved(numbered), labels=["kind"]).labels["kind"]) == {"team #1", "team #2"}
+
+
+def test_two_tabs_everywhere_leave_the_columns_their_numbers(saved):
+    table = read_points(saved(TABLE.split("\n", 1)[1].replace(",", "\t\t")), labels=["3"])
+    assert (table.values.tolist(), table.labels["3"]) == (POINTS, COLOURS)
+
+
+def with_gaps(no_point, no_label, **options):
+    frame, kinds = FRAME.copy(), pd.Series(KINDS, name="kind", dtype=float)
+    frame.iloc[no_point], kinds.iloc[no_label] = np.nan, np.nan
+    return frame.to_csv(index=False), kinds.to_csv(**options)
+
+
+@pytest.mark.parametrize(
+    ("no_point", "no_label", "index"),
+    [([3], [], False), ([3], [], True), ([], [3], False), ([3, 9], [20], False), ([3], [3], False)],
+)
+def test_rows_that_pandas_saves_empty_keep_the_labels_in_step(saved, no_point, no_label, index):
+    points, labels = with_gaps(no_point, no_label, index=index)
+    table = read_points(saved(points), labels_file=saved(labels, "labels.csv"), drop_missing=True)
+    kept = np.setdiff1d(range(24), no_point + no_label)
+    assert table.values.tolist() == FRAME.iloc[kept].to_numpy().tolist()
+    assert table.labels == {"kind": list(map(str, KINDS[kept]))}
+
+
+def test_empty_rows_that_may_shift_the_labels_are_refused(labels_of):
+    with pytest.raises(InputError, match=r"24 rows of labels, but there are 23 points.*--drop-missing"):
+        labels_of(*with_gaps([3], [], index=False))
+    with pytest.raises(InputError, match="empty rows in different places"):
+        labels_of(*with_gaps([3], [20], index=False))
+    with pytest.raises(InputError, match="--labels 0"):
+        labels_of(LINE.replace("\n10", "\n\n10"), "0\n0\n0\n0\n1\n1\n1\n", drop_missing=True)

@@ -56,8 +56,9 @@ def read_rivals(
         names = row_names(table, [other for other in table.columns if other is not column])
         complete = np.array(reference) != "" if drop_missing else None
         found = read_label_file(
-            labels_file, labels, names, notes, ids=ids_of(table, [column], names), complete=complete
-        )
+            labels_file, labels, names, notes, ids=ids_of(table, [column], names), complete=complete,
+            lines=table.row_numbers,
+        )  # fmt: skip
     if drop_missing:
         columns = [(against, reference), *found.items()]
         gaps = {f"the labels '{name}'": np.array(cells) == "" for name, cells in columns}

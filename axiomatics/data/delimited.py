@@ -16,10 +16,21 @@ from axiomatics.data.rows import Row, Sheet, filled
 _SEPARATORS = {"\t": "\t", ";": ";", "|": r"\|", ",": ",", "\t\t": "\t+", " ": "[ \t]+"}
 _ARFF_TOKEN = re.compile(r"""(?<!\w)(['"])((?:\\.|(?!\1)[^\\\n])*)\1|%.*""")
 _ATTRIBUTE = re.compile(r'\s*@attribute\s+(?:"((?:""|[^"])*)"|([^\s{]+))\s*(\{?)', re.IGNORECASE)
+_PRINTED = re.compile(r"\s*(?:array\()?\[(\s*\[.*\][\s,]*|[^][]*)\](?:[^][()]*\))?\s*", re.DOTALL)
+_TUPLE = re.compile(r"\s*\(([^()]*)\)\s*")
+
+
+def _lines(path: Path, text: str) -> list[str]:
+    """A list as Python or NumPy prints it has one item a line."""
+    if not (printed := _PRINTED.fullmatch(text) or _TUPLE.fullmatch(text)):
+        return text.split("\n")
+    if "[" in printed[1]:
+        raise InputError(f"{path} holds a list of lists in brackets. Save it as CSV, as numpy.savetxt does.")
+    return ["".join(item) for item in re.findall(r"""'([^']*)'|("[^"]*"|[^\s,]+)""", printed[1])]
 
 
 def delimited(path: Path, text: str) -> Sheet:
-    lines = text.split("\n")
+    lines = _lines(path, text)
     marked = {at: line for at, line in enumerate(lines) if line.lstrip().startswith("#")}
     sample = [line for at, line in enumerate(lines[: len(marked) + 500]) if at not in marked]
     sample = [line for line in sample if re.search(r"\w", line)]
@@ -56,7 +67,8 @@ def _separator(lines: list[str]) -> str:
     """Of the separators in most lines, the one that cuts the most lines into equally many cells.
 
     Blanks also stand inside cells. So a run of tabs or blanks displaces another separator only if it gives
-    every row the same width, and no smaller a share of numbers.
+    every row the same width, and no smaller a share of numbers. Where both do, the run must be the better
+    reading: the other cuts decimal commas, or leaves the same cells empty in every row.
     """
     cut = {separator: [_cells(line, separator) for line in lines] for separator in _SEPARATORS}
 
@@ -74,7 +86,9 @@ def _separator(lines: list[str]) -> str:
     for run in ("\t\t", " "):
         even = len({len(cells) for cells in cut[run] if sum(map(numerals.is_number, cells)) > 1}) == 1
         gains = agreement(run) - agreement(best), numbers(run) - numbers(best)
-        if even and min(gains) >= 0 and (gains[0] or (gains[1] and best == ",")):
+        padded = best == "\t" and len({tuple(map(bool, cells)) for cells in cut[best]}) == 1
+        padded = padded and run == "\t\t" and "" in cut[best][0][1:-1]
+        if even and min(gains) >= 0 and (gains[0] or padded or (gains[1] and best == ",")):
             best = run
     return best
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from axiomatics.core.errors import InputError
 from axiomatics.data import numerals
+from axiomatics.data.delimited import listed_rows
 from axiomatics.data.headers import folded, is_id_name, recurs, split
 from axiomatics.data.rows import Row, Sheet
 from axiomatics.data.sheets import opened
@@ -55,6 +56,13 @@ def read_labels(table: DataTable, column: Column, notes: list[str], gaps: bool =
             notes.append(f"In '{column.name}', took '{cell}' for the label '{label}'.")
         elif (other := by_case.setdefault(text.casefold(), text)) != text:
             notes.append(f"In '{column.name}', '{other}' and '{text}' are two clusters.")
+    for cell in spelt:
+        bare, *remark = re.split(r"\s+#", cell, maxsplit=1)
+        if remark and _label_key(plain(bare)) in first:
+            raise InputError(
+                f"{table.place(column.texts.index(cell), column)}: '{cell}' may be the label '{bare}' and a "
+                "comment. Put the comment on a line of its own, or write the label without #."
+            )
     labels = [spelt[cell] for cell in column.texts]
     lone = [repr(x) for x, count in Counter(labels).items() if count == 1 and x and not numerals.is_number(x)]
     if 0 < len(lone) <= 3:
@@ -81,11 +89,13 @@ def read_label_file(
     ids: Mapping[str, Sequence[str]] | None = None,
     coordinates: Sequence[str] = (),
     complete: np.ndarray | None = None,
+    lines: Sequence[int] = (),
 ) -> Labellings:
     """Labels kept apart from the data, for the points with these names. The default is every column.
 
     `ids` has the data's columns that tell rows apart, and `coordinates` those that were taken for such
     unasked. With `complete`, labels may be missing, and the file may list only the rows marked there.
+    `lines` are the points' row numbers in their own file.
     """
     ids = {"": names} if ids is None else ids
     counts = [len(names), *([] if complete is None else [int(complete.sum())])]
@@ -95,8 +105,11 @@ def read_label_file(
         # Nothing but its spelling tells the header of a single column from a label.
         guessed = len(table.columns) == 1 and first.name != "1" and not labels
         hint = f" Its first line, '{first.name}', was taken for a header." * guessed
-        if count not in counts:
-            if first.name == "1" and count - 1 in counts and first.texts[0] == "0":
+        maybe_headed = first.name == "1" and first.texts[0] == "0" and count - 1 in counts
+        maybe_headed = maybe_headed and len(table.columns) == 1 and count not in counts
+        by_line = {} if maybe_headed else _by_line(table, lines, names, complete is not None, count in counts)
+        if count not in counts and not by_line:
+            if maybe_headed:
                 hint = " If its first line is the header that pandas writes, add --labels 0."
             raise InputError(
                 f"{path} has {count:,} rows of labels, but there are {len(names):,} points.{hint}"
@@ -104,11 +117,17 @@ def read_label_file(
         chosen = {name: table.column(name) for name in labels}
         spare = [column for column in table.columns if column not in chosen.values()]
         keys = {c: cells for c in spare if len(table.columns) > 1 and (cells := ids_in(c))}
-        points = (
-            np.arange(len(names)) if complete is None or count == len(names) else np.flatnonzero(complete)
-        )
-        listed = {name: [cells[i] for i in points.tolist()] for name, cells in ids.items()}
-        key, rows = _matching(table, keys, _distinct(table, spare, listed))
+        if by_line:
+            key, row_of = None, by_line
+            unused = sorted(set(table.row_numbers) - {table.row_numbers[row] for row in row_of.values()})
+            if unused:
+                notes.append(f"Skipped the data's empty rows, and with them {listed_rows(unused)} of {path}.")
+        else:
+            partly = complete is not None and count != len(names)
+            points = np.flatnonzero(np.asarray(complete)).tolist() if partly else range(len(names))
+            listed = {name: [cells[i] for i in points] for name, cells in ids.items()}
+            key, rows = _matching(table, keys, _distinct(table, spare, listed))
+            row_of = dict(zip(points, rows))
         shared = {folded(column.name) for column in table.columns} & set(map(folded, coordinates))
         if key and shared == {folded(key.name)} and len(coordinates) > 1:
             raise InputError(
@@ -119,12 +138,40 @@ def read_label_file(
         if not chosen:
             labelled = [c for c in spare if c not in keys and not is_id_name(c.name)]
             chosen = {column.name: column for column in labelled or spare[-1:]}
-        row_of = dict(zip(points.tolist(), rows))
         found = {name: read_labels(table, c, notes, complete is not None) for name, c in chosen.items()}
     return {
         name: [cells[row_of[i]] if i in row_of else "" for i in range(len(names))]
         for name, cells in found.items()
     }
+
+
+def _by_line(
+    table: DataTable, lines: Sequence[int], names: Sequence[str], gaps: bool, counts_agree: bool
+) -> dict[int, int]:
+    """Each point's row, if the two files are equally long but have their empty rows in different places.
+
+    pandas saves a row whose values are all missing as an empty one, and skipping that would shift the rest.
+    """
+    own = table.row_numbers
+    if not lines or lines[-1] - lines[0] != own[-1] - own[0]:
+        return {}
+    row_at = {line - own[0] + lines[0]: row for row, line in enumerate(own)}
+    if list(row_at) == list(lines):
+        return {}
+    keys = [cells for column in table.columns if len(table.columns) > 1 and (cells := ids_in(column))]
+    if (keys and (counts_agree or not _is_count(names))) or not all(map(_is_count, keys)):
+        return {}
+    if counts_agree:
+        raise InputError(
+            f"{table.path} and the data have empty rows in different places, so their rows can be matched in "
+            "two ways. Write NA for each missing value, or delete the empty rows."
+        )
+    if not gaps:
+        raise InputError(
+            f"{table.path} has {len(own):,} rows of labels, but there are {len(lines):,} points. "
+            "If the empty rows stand for missing values, add --drop-missing."
+        )
+    return {point: row_at[line] for point, line in enumerate(lines) if line in row_at}
 
 
 def _label_table(

@@ -99,6 +99,7 @@ def read_points(
         found = read_label_file(
             labels_file, labels, names, notes, ids=ids_of(table, used, names),
             coordinates=() if columns else coordinates, complete=complete if drop_missing else None,
+            lines=table.row_numbers,
         )  # fmt: skip
     if drop_missing:
         unlabelled = {f"the labels '{name}'": np.array(cells) == "" for name, cells in found.items()}
