@@ -211,6 +211,36 @@ def test_undefined_scores():
     assert "undefined for every pair" in one(index(lambda a, b: None), "symmetry", 3).reason
 
 
+def test_a_proof_says_when_rounding_takes_the_real_function_elsewhere():
+    def truncated(a, b):
+        i, j = np.triu_indices(len(a), 1)
+        x, y = a[i] == a[j], b[i] == b[j]
+        return int((1 - (x & ~y).sum() / len(i) - (~x & y).sum() / len(i)) * len(i))
+
+    a, b = np.array([0, 1, 2, 2, 2]), np.array([0, 1, 2, 1, 0])
+    assert truncated(a, b) != truncated(b, a)
+    result = one(index(truncated), "symmetry", 5)
+    assert result.verdict is PROVED and "On floats, rounding makes it" in result.notes[0]
+    assert one("nmi", "symmetry", 4).notes == ()
+
+
+def test_a_proof_says_when_it_rests_on_the_numbering_of_the_clusters():
+    accuracy = one(index(lambda a, b: np.mean(a == b)), "distance", 3)
+    assert accuracy.verdict is PROVED and "in order of first appearance" in accuracy.notes[0]
+    first_two = one(index(lambda a, b: int((a[0] == a[1]) == (b[0] == b[1]))), "symmetry", 3)
+    assert (first_two.verdict, first_two.method, first_two.notes) == (PROVED, "pairs", ())
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(1, PROVED), (0.5, REFUTED)])
+def test_a_hypothesis_can_have_a_quantifier_of_its_own(bound, verdict):
+    @axiom(of="comparisons")
+    def bounded(v):
+        none_above = ~exists(PARTITION, lambda p: v(p, p) > 1)
+        return forall(PARTITION, PARTITION, lambda a, b: implies(none_above, v(a, b) <= bound))
+
+    assert one("rand", bounded, 3).verdict is verdict
+
+
 def test_a_crash_can_count_as_undefined():
     fragile = index(lambda a, b: CATALOG["rand"](a, b) / int(a.max() + b.max()))
     verdicts = [one(fragile, "symmetry", 3, where_defined=x).verdict for x in (False, True)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any
 
 from axiomatics.axioms.blocks import Block
@@ -9,14 +10,15 @@ from axiomatics.axioms.spelling import written
 from axiomatics.axioms.terms import NUMBERS, Op, subterms
 from axiomatics.checking.advice import located
 from axiomatics.checking.examination import Task
-from axiomatics.comparing.cases import MOST_POINTS
+from axiomatics.comparing.cases import MOST_POINTS, one_pair_a_table
+from axiomatics.comparing.sampling import relabelled
 from axiomatics.comparing.scores import NamesMatter
 from axiomatics.comparing.strategies import STRATEGIES, Broken, CaseWork, Covered
 from axiomatics.core.partitions import bell
 from axiomatics.core.results import Result
 from axiomatics.core.verdicts import Verdict
 from axiomatics.expressions.exact import Unsure
-from axiomatics.replay.calls import Crash
+from axiomatics.replay.calls import Crash, agree
 from axiomatics.replay.comparisons import SLACK, ComparisonRunner, claims
 from axiomatics.symbolic.paths import NotFollowed
 from axiomatics.system.budget import Clock, OutOfTime
@@ -50,6 +52,8 @@ class _Enumeration:
             "cases": self.work.tally.cases,
             "erratic": self.runner.erratic,
         }
+        if self.runner.drift and not self.runner.inexact:
+            notes = [*notes, self.runner.drift]
         return self.task.result(verdict, notes=(*notes, *sorted(self.runner.notes)), **fields)
 
     def run(self) -> Result:
@@ -109,7 +113,24 @@ class _Enumeration:
         if doubt is not None:
             return self._unknown(f"At {where}, two scores are too close to be told apart, or shown equal.")
         notes = ["It holds where the index is defined."] * undefined
+        if method == "pairs" and self._reads_labels():
+            notes.append(
+                "It holds for labels 0, 1, 2, ... in order of first appearance. The score changes when "
+                "the clusters are numbered otherwise: see isomorphism-invariance."
+            )
         return self._result(Verdict.PROVED, notes, method=method)
+
+    def _reads_labels(self) -> bool:
+        """Whether the real function is seen to score a pair otherwise once one side is renumbered."""
+        run, random = self.runner.as_written, Random(self.task.seed)
+        try:
+            return not all(
+                agree(run(a, b), run(*renumbered), SLACK)
+                for a, b in one_pair_a_table(self.task.n)
+                for renumbered in ((relabelled(a, random), b), (a, relabelled(b, random)))
+            )
+        except Crash:
+            return True
 
     def _out_of_time(self) -> Result:
         task, work = self.task, self.work

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from axiomatics.axioms.blocks import Block
 from axiomatics.axioms.evaluation import Values, evaluator
-from axiomatics.axioms.terms import Op, Term, free_variables, structure, subterms
+from axiomatics.axioms.terms import Op, Term, structure, subterms
 from axiomatics.comparing.cases import conditions
 from axiomatics.comparing.sampling import simplicity
 from axiomatics.comparing.scores import NamesMatter, PairScores
@@ -95,7 +95,7 @@ def _outcomes(formulas: list[Term], n: int, scores: PairScores) -> Callable[[Val
         if term.op in (Op.VAR, Op.FORALL, Op.EXISTS):
             return False
         args = term.args[:1] if term.op is Op.NAMED else term.args
-        return term.op in _CALLS or not free_variables(term) or all(map(only_scores, args))
+        return term.op in _CALLS or all(map(only_scores, args))
 
     if not all(map(only_scores, formulas)):
         return None

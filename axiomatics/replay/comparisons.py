@@ -79,6 +79,8 @@ class ComparisonRunner(CandidateRunner):
     def __init__(self, candidate: Candidate) -> None:
         super().__init__(candidate)
         self._sizes: dict[int, float] = {}
+        #: A sentence on the first pair where rounding takes the real function clearly off the exact score.
+        self.drift: str | None = None
 
     @property
     def doubts_ties(self) -> bool:
@@ -117,9 +119,12 @@ class ComparisonRunner(CandidateRunner):
             return Tolerant(float(real), slack) if real is not None and self.doubts_ties else real
         try:
             value = self._run(call)
-            close = agree(exact.approximate(value) if type(value) is Irrational else value, real)
-            if not (close or self.explains(call, real)):
-                self.fall_back(NotFollowed("gives other answers on floats than on exact numbers"))
+            near = exact.approximate(value) if type(value) is Irrational else value
+            if not agree(near, real):
+                if self.explains(call, real):
+                    self._note_drift(call, near, real)
+                else:
+                    self.fall_back(NotFollowed("gives other answers on floats than on exact numbers"))
         except Unsure:
             self.fall_back(
                 NotFollowed(f"computes something on {call.a} and {call.b} that is not decided exactly")
@@ -127,6 +132,14 @@ class ComparisonRunner(CandidateRunner):
         if self.inexact and self.obstacle is not None:
             raise self.obstacle
         return _simplest(value)
+
+    def _note_drift(self, call: Pairing, near: Any, real: Any) -> None:
+        if self.drift is None and (None in (near, real) or abs(near - real) > SLACK * self._size(call.n)):
+            ours, theirs = ("undefined" if x is None else f"{float(x):.7g}" for x in (near, real))
+            self.drift = (
+                f"This is about exact arithmetic, where v({call.a}; {call.b}) is {ours}. "
+                f"On floats, rounding makes it {theirs}."
+            )
 
 
 def _simplest(value: Any) -> Any:
