@@ -3,7 +3,10 @@
 import json
 import re
 import shutil
+from contextlib import suppress
+from itertools import count, islice
 from pathlib import Path
+from random import Random
 
 import pytest
 from axiomatics.proofs import characterization, dunn_index, stopping_conditions
@@ -12,6 +15,7 @@ from axiomatics import check
 from axiomatics.all_n.proving import derive
 from axiomatics.all_n.reader import read
 from axiomatics.catalog import CATALOG
+from axiomatics.lean.developments import NotExportable
 from axiomatics.lean.folders import Offer, write_folder
 from axiomatics.lean.measures.claims import develop_axiom
 from axiomatics.lean.measures.counterexamples import develop_counterexample
@@ -75,19 +79,29 @@ def saved(stem):
     return refuted(*load_results(TESTS.parent / "counterexamples" / f"{stem}.json"))
 
 
+def at_random():
+    """Whatever the export accepts of random formulas. Each file also has Lean compute a score."""
+    maker = load_reference(f"{TESTS / 'candidates' / 'formulas.py'}:FormulaMaker")
+    for seed in count():
+        measure = LeanMeasure(maker(Random(seed)).number([], 3), "higher")
+        with suppress(NotExportable):
+            if measure.score.reads_distances and measure.score.size < 200:
+                yield Offer(("random", str(seed)), "", develop_axiom(measure, BOTH[seed % 2]))
+
+
 def forge(folder, source, name, *changes):
     """A copy of a theorem's file under another name, with each pattern replaced once."""
     text = (folder / f"{source}.lean").read_text().replace(source, name)
     for pattern, new in changes:
-        text, count = re.subn(pattern, new, text, count=1, flags=re.DOTALL)
-        assert count, pattern
+        text, found = re.subn(pattern, new, text, count=1, flags=re.DOTALL)
+        assert found, pattern
     (folder / f"{name}.lean").write_text(text)
 
 
 def test_measures_and_counterexamples(tmp_path):
     offers = [proved(name, axiom) for name in TARGETS for axiom in BOTH]
     offers += [proved(name, axiom) for axiom, names in CLAIMS.items() for name in names.split()]
-    offers += map(saved, SAVED)
+    offers += [*map(saved, SAVED), *islice(at_random(), 8)]
     offers.append(refuted(*check(candidate("plain_gap"), "scale-invariance", n=3)))
     write_folder(tmp_path, offers)
     checks = check_in_lean(tmp_path)

@@ -55,6 +55,8 @@ def develop_counterexample(
     values = [x for run in runs if (x := measure.value(*run)) is not None]
     if len(values) < len(runs) or not _violated(axiom, measure.better, values):
         raise NotExportable("the exact values of its formula do not confirm the counterexample")
+    if witness.tolerance is None and witness.value not in (None, values[0]):
+        raise NotExportable("its formula and its code differ on the counterexample")
 
     def scores(name: str, inputs: str, value: Fraction) -> str:
         return f"theorem {name} : {given}.Scores {inputs} {rational_text(value)} := {COMPUTE}"

@@ -62,6 +62,8 @@ def _attempt(task: Task, result: Result) -> Development | str:
         return _developed(task, result)
     except NotExportable as reason:
         return str(reason)
+    except RecursionError:
+        return "its formula is nested too deeply"
     except NoGeneralProof as obstacle:
         return f"no formula was read from its code, because {obstacle}"
 

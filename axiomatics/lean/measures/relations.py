@@ -268,9 +268,7 @@ class Relating(ABC):
         (state, x), start = node.value, self.relate(node.args[1], place)
         invariant = start.relation
         for _ in range(_MOST_ROUNDS):
-            with_state, of_state = (
-                place.paired(state, invariant) if state.paired else place.member(state, state)
-            )
+            with_state, of_state = place.paired(state, invariant)
             inner, of_element, items = self._entering(x, node.args[0], with_state)
             step = self.relate(node.args[2], inner)
             if (wider := self.joined(invariant, step.relation)) == invariant:

@@ -147,11 +147,12 @@ class _Translation:
 
     def _field(self, whole: Phrase, place: int) -> Phrase:
         fields = whole.type[1:]
-        if place == 0:
-            return self.make(Word.FIRST, fields[0], whole)
-        if len(fields) == 2:
-            return self.make(Word.SECOND, fields[1], whole)
-        return self._field(self.make(Word.SECOND, ("tuple", *fields[1:]), whole), place - 1)
+        of = fields[0] if place == 0 else ("tuple", *fields[1:]) if fields[2:] else fields[1]
+        if whole.word is Word.PAIR:
+            half = whole.args[place > 0]
+        else:
+            half = self.make(Word.SECOND if place else Word.FIRST, of, whole)
+        return self._field(half, place - 1) if place and fields[2:] else half
 
     def _filler(self, of: Type) -> Phrase:
         if not isinstance(of, tuple):

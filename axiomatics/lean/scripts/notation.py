@@ -86,7 +86,8 @@ class LeanNotation:
         self.parameters: dict[Hashable, TheoremParameter] = {}
         #: The parameters that were written since this was last cleared.
         self.mentioned: dict[TheoremParameter, None] = {}
-        self._names: dict[Term, str] = {}
+        #: Of the free variables.
+        self.names: dict[Term, str] = {}
         self._defined: dict[Hashable, tuple[str, list[TheoremParameter]]] = {}
         self._serials = count(1)
 
@@ -107,9 +108,9 @@ class LeanNotation:
         return f"{letters or 'x'}_{next(self._serials)}"
 
     def name(self, variable: Term) -> str:
-        if variable not in self._names:
-            self._names[variable] = self.fresh(variable.value)
-        return self._names[variable]
+        if variable not in self.names:
+            self.names[variable] = self.fresh(variable.value)
+        return self.names[variable]
 
     def binding(self, variables: Iterable[Term], bound: Names) -> dict[Term, str]:
         names = dict(bound)

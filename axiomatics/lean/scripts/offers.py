@@ -15,6 +15,8 @@ def _attempt(theorem: Theorem) -> Development | str:
         return develop_theorem(theorem)
     except NotExportable as reason:
         return str(reason)
+    except RecursionError:
+        return "its formulas are nested too deeply"
 
 
 #: For `prove`, since a derivation lives only in the process that made it.

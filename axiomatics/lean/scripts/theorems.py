@@ -69,7 +69,16 @@ class _Replay:
             lines.append(
                 f"have {self._name(assumption)} : {formula} := ⟨{points}, by simp only [Fin.mk.injEq]; omega⟩"
             )
-        body = list(map(self._line, walk(self.theorem)))
+        steps = walk(self.theorem)
+        body = list(map(self._line, steps))
+        # A name can stand for anything if the proof never uses why it was chosen.
+        chosen = {
+            x for step in steps if step.derivation.rule is Rule.CHOICE for x in step.derivation.arguments[1]
+        }
+        unchosen = {x: name for x, name in notation.names.items() if x not in chosen}
+        lines += [
+            f"have {name} : {notation.type(x.sort)} := Classical.ofNonempty" for x, name in unchosen.items()
+        ]
         lines += [_any_value(key, x) for key, x in notation.parameters.items() if key not in parameters]
         lines += [*body, f"exact {self._use(self.theorem)}"]
         lemmas = (*notation.definitions[shared:], *self.steps.lemmas)
