@@ -142,6 +142,19 @@ def test_tempting_shortcuts_are_not_taken():
     assert derived(lesser, "s") | derived(chosen_end, "c") | derived(lopsided, "i") == set()
 
 
+def test_a_root_is_read_only_if_it_cannot_be_complex():
+    def spread(d, labels):
+        n = len(d)
+        return sum((d[i, 0] ** 2 * n * (n - 1)) ** 0.5 for i in range(n)) / d.max()
+
+    def turned(d, labels):
+        return -1 if (float(200 - len(d)) ** 0.5) ** 2 == -1 else 1
+
+    assert derived(measure("higher", takes="distances,labels")(spread), "s")
+    with pytest.raises(NoGeneralProof, match="complex"):
+        read(measure("higher", takes="distances,labels")(turned))
+
+
 def test_total_needs_every_operation_to_be_safe():
     def total(function):
         return derive(

@@ -27,7 +27,9 @@ from axiomatics.all_n.reader.values import (
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.errors import NoGeneralProof
 from axiomatics.core.forms import Form
+from axiomatics.derivations.directions import Situation, Tracking
 from axiomatics.derivations.formula import CLUSTERS, DIMENSION, Formula, Head, N
+from axiomatics.derivations.steps import Rejected
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,22 @@ def read(candidate: Candidate) -> Reading:
         formula = _score(result) if candidate.kind.scores else _partition(result)
         if formula.free:
             raise NotUnderstood("may depend on an element of np.empty that was never set")
+        if m.roots and not (m.non_trivial and _never(b.join(*dict.fromkeys(m.roots)))):
+            m.place = ""
+            raise NotUnderstood("takes a root with ** of what may be negative, and so complex. Try np.sqrt")
     except NotUnderstood as reason:
         raise NoGeneralProof(f"{m.place or 'the code'} {reason}") from None
     except RecursionError:
         raise NoGeneralProof(f"{m.place or 'the code'} is nested too deeply") from None
     faults = b.join(*dict.fromkeys(m.faults))
     return Reading(formula, faults, m.places, m.names)
+
+
+def _never(occasions: Formula) -> bool:
+    try:
+        return Tracking({}).infer(occasions, Situation()).claim.element is None
+    except Rejected:
+        return False
 
 
 def _input(m: StatementReader, form: Form, side: str | None) -> Value:

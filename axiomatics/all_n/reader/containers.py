@@ -290,6 +290,14 @@ def note_faults(m: Machine, op: Operator, left: Value, right: Value) -> None:
         root = y.type.scalar and y.formula.op is Head.NUMBER and y.formula.value > 0
         doubt = b.compare(Head.LESS if root else Head.AT_MOST, x.formula, ZERO) if numbers else FALSE
         m.raises_if(doubt if floats else TRUE)
+        if numbers and y.type.family not in (Family.INT, Family.BOOL) and not _never_negative(x.formula):
+            m.roots.append(m.occasions(b.compare(Head.LESS, x.formula, ZERO)))
+
+
+def _never_negative(f: Formula) -> bool:
+    if f.op in (Head.ADD, Head.MUL, Head.DIV):
+        return all(map(_never_negative, f.args))
+    return b.natural(f) or (f.op is Head.NUMBER and f.value >= 0)
 
 
 def arithmetic(m: Machine, op: Operator, left: Value, right: Value) -> Value:

@@ -110,9 +110,9 @@ class Loop:
 
     def read(self) -> Typed:
         """Leave the memory as it is if no round returns, and list what the rounds would return."""
-        m, faults = self.m, len(self.m.faults)
+        m, faults, roots = self.m, len(self.m.faults), len(self.m.roots)
         for _ in range(_MOST_PASSES):
-            del m.faults[faults:]
+            del m.faults[faults:], m.roots[roots:]
             self._settled = True
             rounds = (
                 self._summary(NONE) if self.items is None else b.each(self.items, self._summary, m.within)
@@ -210,9 +210,10 @@ class Loop:
 
     def _folded(self, wanted: set[Slot]) -> dict[Slot, Content]:
         """The wanted slots as parts of one state, together with all that they depend on."""
-        m, x, faults = self.m, b.fresh(self.items or NONE), len(self.m.faults)
+        m, x = self.m, b.fresh(self.items or NONE)
+        faults, roots = len(m.faults), len(m.roots)
         end, after = self._run(x)
-        del m.faults[faults:]
+        del m.faults[faults:], m.roots[roots:]
         if not self._settled:
             raise NotUnderstood("has a loop whose rounds differ too much from one another")
         steps = {slot: carried.whole(after[slot]) for slot, carried in self.carried.items()}

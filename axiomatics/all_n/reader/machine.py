@@ -90,6 +90,8 @@ class Machine:
         self.path: list[Formula] = []
         #: Lists that are all empty if nothing raises.
         self.faults: list[Formula] = []
+        #: For each root of a Python number, a list that is empty if the result is never complex.
+        self.roots: list[Formula] = []
         self.reads: list[Slot] = []
         self.inputs: list[Value] = []
         #: Each object that has been frozen or has let a row get out, when that happened.
@@ -114,10 +116,14 @@ class Machine:
     def raises_if(self, condition: Formula = TRUE) -> None:
         """Note that Python may raise here. With no condition, the code will not be called total."""
         if condition is not FALSE:
-            fault = b.choose(condition, b.listed(ONE), EMPTY)
-            for step in reversed(self.path):
-                fault = b.loop(step.args[0], fault) if step.op is Head.TUPLE else b.choose(step, fault, EMPTY)
-            self.faults.append(b.listed(ONE) if fault.free else fault)
+            self.faults.append(self.occasions(condition))
+
+    def occasions(self, condition: Formula) -> Formula:
+        """A list that is empty if the condition never holds when this place is reached."""
+        found = b.choose(condition, b.listed(ONE), EMPTY)
+        for step in reversed(self.path):
+            found = b.loop(step.args[0], found) if step.op is Head.TUPLE else b.choose(step, found, EMPTY)
+        return b.listed(ONE) if found.free else found
 
     def shows(self, claim: Formula) -> bool:
         if not self.non_trivial:
