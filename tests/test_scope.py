@@ -62,7 +62,14 @@ def test_a_crash_on_singletons_is_an_error_that_names_the_way_on():
     assert result.verdict == "error" and 1 in result.witness.partition.shape
     assert any("--where-defined" in note for note in result.notes)
     assert check(needs_pairs, "consistency", 4, where_defined=True)[0].verdict == "proved"
-    assert check(needs_pairs, "consistency", 3, where_defined=True)[0].verdict == "error"
+    assert check(needs_pairs, "consistency", 3, where_defined=True)[0].verdict == "not-applicable"
+
+
+def test_code_that_always_fails_is_an_error_all_the_same(brief):
+    [result] = check(
+        measure("higher")(lambda d, labels: labels[:, None]), "consistency", 3, where_defined=True
+    )
+    assert result.verdict == "error" and "TypeError" in result.reason
 
 
 def test_a_saved_counterexample_keeps_its_scope(tmp_path):
@@ -72,7 +79,7 @@ def test_a_saved_counterexample_keeps_its_scope(tmp_path):
 
     results = check(needs_pairs, always_defined, 4, where_defined=True)
     save_results(tmp_path / "w.json", results)
-    assert verify(tmp_path / "w.json", candidate=needs_pairs, axiom=always_defined)[0].status == "replayed"
+    assert verify(tmp_path, candidate=needs_pairs, axiom=always_defined)[0].status == "replayed"
 
 
 def test_a_returned_nan_is_undefined_and_the_result_says_so():

@@ -20,7 +20,7 @@ _REMEDIES = {
     "source is missing": "For a proof, save the function in a file and check it from there.",
     "with `is`": "For a proof, compare the values with ==.",
 }
-_REWRITE = "For a proof, write that step with the calls that docs/followed.md lists."
+_REWRITE = "For a proof, write that step with the calls that the manual lists in docs/followed.md."
 _SEARCH = "A larger --n or another --seed may find a counterexample."
 
 

@@ -11,7 +11,7 @@ from axiomatics.axioms.blocks import Block, block_of, universal_blocks
 from axiomatics.axioms.language import DISTANCE, PARTITION, Axiom, Measure, exists
 from axiomatics.checking.advice import why_unknown
 from axiomatics.checking.deciding import MOST_POINTS, Finding, FormulaDecider, Met, Obligation
-from axiomatics.checking.strategies import STRATEGIES
+from axiomatics.checking.strategies import STRATEGIES, sampling
 from axiomatics.core.candidates import Candidate
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.partitions import Partition, partitions
@@ -56,7 +56,12 @@ class Task:
     def result(self, verdict: Verdict, **fields: Any) -> Result:
         candidate = self.candidate
         advice = candidate.crash_advice if verdict is Verdict.ERROR else []
-        if verdict is Verdict.ERROR and candidate.kind.scores and fields.get("witness"):
+        if (
+            verdict is Verdict.ERROR
+            and candidate.kind.scores
+            and fields.get("witness")
+            and not candidate.where_defined
+        ):
             advice = [
                 "To decide the axiom on the inputs where it does not fail, add --where-defined.",
                 *advice,
@@ -164,13 +169,11 @@ class _Examination:
             self.models.effort = effort
             if self.task.candidate.kind.scores:
                 defined = self.decider.answer(_SOMEWHERE_DEFINED, {}).met
+                if self.runner.passed_over and not defined and (defined is False or effort.patterns):
+                    return self._fails_throughout(self.runner.passed_over, shown=defined is False)
                 if defined is False:
-                    what = (
-                        "fails or is undefined on"
-                        if self.task.candidate.where_defined
-                        else "returns None or NaN for"
-                    )
-                    reason = f"{self.task.candidate.name} {what} every input at n = {self.task.n}."
+                    name, n = self.task.candidate.name, self.task.n
+                    reason = f"{name} returns None or NaN for every input at n = {n}."
                     return self._result(Verdict.ERROR, reason=reason)
                 if defined is None:
                     self.hindrance = "the measure returned None in every case tried"
@@ -183,6 +186,19 @@ class _Examination:
                 return result
             self._checkpoint(self._unknown(timed_out=True))
         return self._unknown(timed_out=False)
+
+    def _fails_throughout(self, crash: Crash, shown: bool) -> Result:
+        """With --where-defined. Code that needs two points in each cluster rightly has no input at n = 3."""
+        task = self.task
+        larger = FormulaDecider(self.models, task.n + 1, task.seed, task.dim, [sampling])
+        self.models.effort = ROUNDS[1]
+        if shown and larger.answer(_SOMEWHERE_DEFINED, {}).met:
+            return self._result(
+                Verdict.NOT_APPLICABLE, reason=f"The code fails on every input at n = {task.n}."
+            )
+        return self._crashed(
+            Crash(f"gave no score on any input that was tried. On one it {crash}", crash.call)
+        )
 
     def _unknown(self, timed_out: bool) -> Result:
         task, cases = self.task, self.decider.cases

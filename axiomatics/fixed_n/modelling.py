@@ -165,7 +165,7 @@ class Models:
     def notes(self) -> list[str]:
         models = self.built.values()
         notes = sorted({note for model in models for note in model.notes} | self._comparer.notes)
-        if any(model.when(UNDEFINED) is not FALSE for model in models):
+        if not self.runner.candidate.where_defined and any(x.when(UNDEFINED) is not FALSE for x in models):
             notes.append("This holds where defined: the measure can be undefined on some inputs.")
         return notes
 

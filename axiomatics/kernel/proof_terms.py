@@ -34,6 +34,10 @@ def literal(value: object, sort: Sort | None = None) -> Term:
 
 def term_of(value: object, sort: Sort) -> Term:
     """`value` as a term that a variable of this sort can stand for."""
+    if isinstance(value, tuple | list) and any(isinstance(part, Term) for part in value):
+        raise InputError(
+            "a tuple of terms stands where one is needed. Unpack it, as in (d,) = proof.fix(...)"
+        )
     if sort in NUMBERS:
         return expect(value, *NUMBERS)
     if sort in SUBJECTS and isinstance(value, Candidate | Function | Measure):

@@ -61,6 +61,8 @@ class CandidateRunner:
         self._gives_floats = False
         #: Whether the exact copy has had to compute with arrays or with irrational distances.
         self.laborious = False
+        #: The first failure that `where_defined` has counted as undefined.
+        self.passed_over: Crash | None = None
         #: Whether the same input may give different answers.
         self.erratic = False
         #: The calls since the dictionary was last cleared, in order. An irrational score is approximated.
@@ -178,6 +180,7 @@ class CandidateRunner:
             raise Unsure from None
         if not self.candidate.where_defined:
             raise crash_of(self.candidate, error, call) from None
+        self.passed_over = self.passed_over or crash_of(self.candidate, error, call)
         return None
 
     def _fits_floats(self, call: Call) -> bool:

@@ -53,13 +53,12 @@ def verify(
     better: str | None = None,
     takes: Stated | None = None,
 ) -> list[Replay]:
-    """Replay each result in the files. A candidate or axiom that is not built in must be given here.
+    """Replay each result in the files or folders. A candidate or axiom that is not built in must be given.
 
     The code is given its input in the form that the file records. `takes` is for files that record none.
     """
-    saved = [
-        (Path(file), result) for file in files for result in load_results(Path(file), MOST_WITNESS_POINTS)
-    ]
+    paths = [file for given in map(Path, files) for file in _files_at(given)]
+    saved = [(file, result) for file in paths for result in load_results(file, MOST_WITNESS_POINTS)]
     code = load_reference(candidate) if isinstance(candidate, str) and ":" in candidate else candidate
     forms = None if takes is None else read_forms(takes)
     tasks = [_task(file, result, code, axiom, better, forms) for file, result in saved]
@@ -69,6 +68,13 @@ def verify(
         Replay(file, result, *(lost if isinstance(outcome := outcomes[i], Lost) else outcome))
         for i, (file, result) in enumerate(saved)
     ]
+
+
+def _files_at(path: Path) -> list[Path]:
+    found = sorted(path.glob("*.json")) if path.is_dir() else [path]
+    if not found:
+        raise InputError(f"the folder {path} holds no .json file to verify")
+    return found
 
 
 def _task(

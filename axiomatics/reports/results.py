@@ -80,7 +80,8 @@ def _setting_blocks(results: Sequence[Result], answers: Sequence[Result]) -> Ite
     for row in by_axiom.values():
         row.sort(key=lambda result: math.inf if result.n == ALL else result.n)
         for verdict in (Verdict.ERROR, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.NOT_APPLICABLE):
-            alike = [result for result in row if result.verdict is verdict and not row[-1].proof]
+            overtaken = row[-1].proof and verdict is Verdict.UNKNOWN
+            alike = [result for result in row if result.verdict is verdict and not overtaken]
             for shown in alike[:1] + [x for x in alike[1:] if x.n == ALL and verdict is Verdict.UNKNOWN]:
                 if not (verdict is Verdict.ERROR and shown.reason in errors):
                     errors.add(shown.reason)
