@@ -318,7 +318,7 @@ def test_bad_arguments_are_refused(tmp_path):
 def test_the_command_explains_and_saves_each_proof(cli, tmp_path):
     done = cli("check", GAP_RATIO, "--n", "all", "--explain", "--certificate", "proofs")
     assert done.returncode == 0
-    assert "gap_ratio(d, C) = min {d(i, j) : A ∈ C, B ∈ C, B ≠ A, i ∈ A, j ∈ B} / mean {" in done.stdout
+    assert "gap_ratio(d, C) = min between / mean within" in done.stdout
     assert "cannot fall, since its terms are distances between clusters" in done.stdout
     checked = cli("verify", *(tmp_path / "proofs").iterdir(), "--candidate", GAP_RATIO)
     assert (checked.returncode, checked.stdout.count(": checked: ")) == (0, 4)
