@@ -1,8 +1,8 @@
 """The largest n at which consistency is decided: Axiomatics beside z3, CrossHair and Hypothesis.
 
-    python benchmarks/reach.py [CASE]... [--peer z3]... [--budget 60]
+    python benchmarks/reach.py [CASE]... [--peer z3]... [--budget 60] [--n N]...
 
-Each attempt has one fresh process, on one core. Its time is wall-clock time after the imports, and its memory
+Each attempt has one fresh process, on one core. Its time is CPU time after the imports, and its memory
 the peak resident size of its largest process. A tool climbs through a case's sizes until it first fails to
 decide. Axiomatics' times include shrinking a counterexample, which no peer does. reach_peers.py has the
 peers' encodings. All cases at the default budget take about an hour.
@@ -13,14 +13,18 @@ import os
 import resource
 import subprocess
 import sys
-import threading
 import time
+from contextlib import suppress
 from typing import NamedTuple
+
+import psutil
 
 OURS, PEERS = "axiomatics", ("z3", "crosshair", "hypothesis")
 MOST_MB = 2000
 #: Seconds allowed for the imports, which are not timed.
-START_UP = 10
+START_UP = 3
+#: The tools keep their own limits by the clock, so on a busy machine they need more than the budget.
+PATIENCE = 10
 #: The speed target applies at the largest n that takes a peer longer than this many seconds.
 SLOW, SPEED_TARGET = 5, 10
 
@@ -65,22 +69,29 @@ def work(tool: str, name: str, n: int, budget: float) -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (3 * MOST_MB << 20,) * 2)
     decide = reach_peers.prepare(tool)
     case = CASES[name]
-    start = time.perf_counter()
-    verdict = decide(reach_peers.CANDIDATES[case.candidate], n, case.domain, budget)
-    print(verdict, time.perf_counter() - start, flush=True)
+    start = sum(os.times()[:4])
+    verdict = decide(reach_peers.CANDIDATES[case.candidate], n, case.domain, PATIENCE * budget)
+    print(verdict, sum(os.times()[:4]) - start, flush=True)
+
+
+def stop_after(pid: int, seconds: float) -> None:
+    """Wait for the process to end, and end it if it computes for longer than this with its children."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            with suppress(psutil.NoSuchProcess):
+                if sum(sum(p.cpu_times()[:4]) for p in (process, *process.children())) > seconds:
+                    process.kill()
+            time.sleep(0.25)
 
 
 def attempt(tool: str, name: str, n: int, budget: float) -> Attempt | None:
     """None if the tool does not decide within the time and the memory."""
     command = [sys.executable, __file__, name, "--budget", str(budget), "--attempt", tool, str(n)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        timer = threading.Timer(budget + START_UP, process.kill)
-        timer.start()
-        try:
-            answer = process.stdout.read().split()
-            _, status, usage = os.wait4(process.pid, 0)
-        finally:
-            timer.cancel()
+        stop_after(process.pid, budget + START_UP)
+        answer = process.stdout.read().split()
+        _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) > 0:
         print(f"    {tool} failed at n = {n}, with the error above")
     if not answer or answer[0] not in ("proved", "refuted"):
@@ -89,12 +100,14 @@ def attempt(tool: str, name: str, n: int, budget: float) -> Attempt | None:
     return found if found.seconds <= budget and found.megabytes <= MOST_MB else None
 
 
-def climb(name: str, tools: list[str], budget: float) -> dict[str, dict[int, Attempt]]:
+def climb(
+    name: str, tools: list[str], budget: float, sizes: list[int] | None
+) -> dict[str, dict[int, Attempt]]:
     """Each tool's decided attempts. Two tools that disagree end the benchmark."""
     decided: dict[str, dict[int, Attempt]] = {tool: {} for tool in tools}
     verdicts: dict[int, str] = {}
     for tool in tools:
-        for n in CASES[name].sizes:
+        for n in sizes or CASES[name].sizes:
             if tool == "hypothesis" and (verdicts.get(n) == "proved" or set(verdicts.values()) == {"proved"}):
                 continue  # Testing cannot decide what is true, so it would only use up the budget.
             if (found := attempt(tool, name, n, budget)) is None:
@@ -107,7 +120,14 @@ def climb(name: str, tools: list[str], budget: float) -> dict[str, dict[int, Att
 
 def report(name: str, decided: dict[str, dict[int, Attempt]]) -> None:
     ours, target = decided[OURS], CASES[name].target
-    print(name + (f" (target: n = {target}, {'met' if target in ours else 'MISSED'})" if target else ""))
+    print(
+        name
+        + (
+            f" (target: n = {target}, {'met' if max(ours, default=0) >= target else 'MISSED'})"
+            if target
+            else ""
+        )
+    )
     for tool, attempts in decided.items():
         if not attempts:
             print(f"  {tool:11} nothing decided")
@@ -131,6 +151,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(CASES)} (default: all)")
     parser.add_argument("--peer", action="append", choices=[*PEERS, "none"], help="repeatable (default: all)")
     parser.add_argument("--budget", type=float, default=60, help="seconds for each attempt (default: 60)")
+    parser.add_argument("--n", type=int, action="append", help="try only these sizes")
     parser.add_argument("--attempt", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := [name for name in options.cases if name not in CASES]:
@@ -140,7 +161,7 @@ def main() -> None:
     tools = [OURS, *(peer for peer in PEERS if peer in (options.peer or PEERS))]
     print(f"Consistency: the largest n decided within {options.budget:g} s and {MOST_MB} MB", flush=True)
     for name in options.cases or CASES:
-        report(name, climb(name, tools, options.budget))
+        report(name, climb(name, tools, options.budget, options.n))
 
 
 if __name__ == "__main__":
