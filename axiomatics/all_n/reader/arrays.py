@@ -33,6 +33,7 @@ _ROWS = (Family.LIST, Family.TUPLE, Family.RANGE, Family.RECORD)
 class Cut:
     """A slice. An end is NONE if it is left out."""
 
+    __name__ = "a slice"
     start: Formula = NONE
     stop: Formula = NONE
     backwards: bool = False
