@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,7 @@ from typing import Any
 from axiomatics.core.errors import InputError
 from axiomatics.lean.folders import library_modules, library_text, module_file, theorem_files
 from axiomatics.system.files import read_text, write_atomically
+from axiomatics.workers import cores
 
 #: The release that the library is written for.
 VERSION = "4.33"
@@ -59,22 +61,28 @@ def check_in_lean(
             return [LeanCheck(path, f"it {state}. Export again.")]
     if (program := shutil.which("lean")) is None:
         raise InputError(f"there is no lean on the PATH. {_HOW_TO_GET}")
-    checks: dict[str, LeanCheck] = {}
-    with TemporaryDirectory() as scratch:
+    texts = {module: library_text(module) for module in library}
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(cores()) as pool:
         lean = _Lean(program, Path(scratch), timeout)
-        for done, module in enumerate(library):
-            update(done, len(library) + len(theorems))
-            try:
-                lean.compile(module_file(module), library_text(module))
-            except _Refused as refusal:
-                advice = f"The files are written for Lean {VERSION}"
-                return [LeanCheck(folder / module_file(module), f"{refusal}. {advice}")]
-        for path, text in theorems.items():
-            update(len(library) + len(checks), len(library) + len(theorems))
-            checks[path.stem] = lean.check(path, text)
-        for module, found in lean.audit([name for name, check in checks.items() if not check.reason]).items():
-            checks[module] = _audited(checks[module], found)
-    return list(checks.values())
+        compiled: dict[str, Future[LeanCheck]] = {}
+
+        def start(path: Path, text: str) -> Future[LeanCheck]:
+            return pool.submit(lean.check, folder, path, text, [compiled[m] for m in library_modules([text])])
+
+        for module, text in texts.items():
+            compiled[module] = start(folder / module_file(module), text)
+        started = [start(path, text) for path, text in theorems.items()]
+        try:
+            for done, _ in enumerate(as_completed([*compiled.values(), *started]), 1):
+                update(done, len(compiled) + len(started))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        for check in (future.result() for future in compiled.values()):
+            if check.reason:
+                return [replace(check, reason=f"{check.reason}. The files are written for Lean {VERSION}")]
+        checks = [future.result() for future in started]
+        found = lean.audit([check.file.stem for check in checks if not check.reason])
+    return [check if check.reason else _audited(check, found[check.file.stem]) for check in checks]
 
 
 def _audited(check: LeanCheck, found: dict[str, Any]) -> LeanCheck:
@@ -121,10 +129,12 @@ class _Lean:
         if run.returncode:
             raise _Refused(f"Lean ended with status {run.returncode}: {_brief(run.stderr or run.stdout)}")
 
-    def check(self, path: Path, text: str) -> LeanCheck:
+    def check(self, folder: Path, path: Path, text: str, imports: list[Future[LeanCheck]]) -> LeanCheck:
+        if any(future.result().reason for future in imports):
+            return LeanCheck(path, "a file that it imports fails")
         start, reason = time.perf_counter(), ""
         try:
-            self.compile(Path(path.name), text)
+            self.compile(path.relative_to(folder), text)
         except _Refused as refusal:
             reason = str(refusal)
         return LeanCheck(path, reason, seconds=time.perf_counter() - start)

@@ -1,5 +1,6 @@
 """What was exported to Lean, and what Lean made of it."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +14,9 @@ def with_export(report: Report, folder: Path, exported: Sequence[Exported]) -> R
     data = [{"about": x.about, "file": x.file and str(x.file), "reason": x.reason} for x in exported]
     written, blocks = [x for x in exported if x.file], list(report.blocks)
     if written:
+        named = shlex.quote(str(folder))
         count = f"{len(written)} theorem{'s' * (len(written) > 1)}"
-        blocks.append(Paragraph(f"Wrote {count} in Lean. To check: axiomatics verify {folder} --lean"))
+        blocks.append(Paragraph(f"Wrote {count} in Lean. To check: axiomatics verify {named} --lean"))
         blocks.append(Items([[str(x.file)] for x in written]))
     if missing := [x for x in exported if not x.file]:
         blocks.append(Paragraph("Not exported to Lean:"))
