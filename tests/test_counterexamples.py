@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from axiomatics import verify
+from axiomatics.catalog import CATALOG
 
 ROOT = Path(__file__).parents[1]
 FILES = sorted((ROOT / "counterexamples").glob("*.json"))
@@ -33,4 +34,5 @@ def test_each_failure_in_the_atlas_has_its_file(axiom):
     ]
     assert failures
     for candidate, n in failures:
-        assert f"(../../counterexamples/{candidate}-{axiom}-positive-n{n}.json)" in ATLAS
+        domain = "euclidean-dim2" if CATALOG[candidate].takes_points else "positive"
+        assert f"(../../counterexamples/{candidate}-{axiom}-{domain}-n{n}.json)" in ATLAS

@@ -50,6 +50,7 @@ def test_a_lemma_is_stated():
     assert "when b(A, i) cannot fall and a(A, i) cannot rise" in " ".join(map(plain, proof))
 
 
+@pytest.mark.slow
 def test_any_formula_and_any_proof_can_be_put_in_words():
     proofs = 0
     for seed in range(40):

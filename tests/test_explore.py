@@ -127,14 +127,14 @@ def test_what_holds_only_in_the_samples_is_not_reported(monkeypatch):
 
 def proved_in_the_atlas(kind):
     """For each candidate, the axioms that the tables of the manual show proved at n = 3."""
-    page = (Path(__file__).parents[1] / "docs/results/atlas.md").read_text().partition("over metric")[0]
+    page = (Path(__file__).parents[1] / "docs/results/atlas.md").read_text().partition("over points")[0]
     proved, header = defaultdict(set), []
     for line in re.findall(r"^\| (.*) \|$", page, re.MULTILINE):
         name, *cells = line.split(" | ")
         if name in list(Kind):
             header = [cell.replace(" ", "-") for cell in cells] if name == kind else []
         for axiom_name, cell in zip(header, cells):
-            proved[name] |= {axiom_name} if re.search(r"✓\s3", cell) else set()
+            proved[name] |= {axiom_name} if re.search(r"✓\s(3|all)", cell) else set()
     assert len(proved) > sum(x.kind is kind and not x.takes_points for x in CATALOG.values())
     return set(map(frozenset, proved.values()))
 

@@ -25,6 +25,7 @@ def test_the_judge_shares_no_code_with_the_product():
         assert imports and not any("axiomatics" in line or "verdicts" in line for line in imports)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_program_means_what_its_source_computes():
     compared, differing = 0, []

@@ -18,7 +18,7 @@ from axiomatics.reports.document import Paragraph, Span, Table
 
 CHROMIUM, PDFLATEX = shutil.which("chromium"), shutil.which("pdflatex")
 NOTES = Path(__file__).parents[1] / "docs" / "notes"
-OURS = ("impossibility", pytest.param("measures", marks=pytest.mark.slow), "new-index")
+OURS = [pytest.param(name, marks=pytest.mark.slow) for name in ("impossibility", "measures", "new-index")]
 NAME, COLUMN = "<script>a%b_c|d", "<script>e%f_g|h"
 AWKWARD = rf"""# Names & $\alpha$ at 100%
 
