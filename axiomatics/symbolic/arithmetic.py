@@ -210,7 +210,7 @@ def power(x: Value, y: Value, types: int, negative: Exception | None = None) -> 
 def apply(name: str, x: Value, types: int) -> Value:
     """`exp`, `log` or `tanh`."""
     plain = getattr(np, name)
-    if name == "log" and holds(operator.le, x, NIL):
+    if name == "log" and (holds(operator.eq, x, NIL) or holds(operator.lt, x, NIL)):
         return _undefined(types, ValueError("math domain error"), lambda: plain(_like(x)))
     if type(x) is float:
         return from_float(plain(x))
