@@ -16,7 +16,7 @@ from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable
 from fractions import Fraction
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -235,7 +235,7 @@ class ExactCopy:
         rewriter = Rewriter(definition, text, code, "sum" not in outside)
         namespace: dict[str, Any] = {"__builtins__": dict(BUILTINS), "__name__": MODULE, HOOKS: self._hooks}
         # An import inside the function finds what it finds in the original.
-        real_import = original.__builtins__["__import__"]  # type: ignore[attr-defined]
+        real_import = cast(Any, original).__builtins__["__import__"]
         namespace["__builtins__"]["__import__"] = lambda name, _, *rest: real_import(
             name, original.__globals__, *rest
         )
