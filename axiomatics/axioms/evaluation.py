@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import combinations, permutations, product
 from math import factorial
+from random import Random
 from typing import Any, Protocol, assert_never
 
 from axiomatics.axioms.terms import CONTINUOUS, Op, Sort, Term, only_for_proofs, subterms
@@ -44,6 +45,15 @@ def members(sort: Sort, n: int) -> Iterable[Any]:
     if sort is Sort.SUBSET:
         return (subset for size in range(2, n + 1) for subset in combinations(range(n), size))
     return range(n) if sort is Sort.POINT else range(1, n + 1)
+
+
+def drawn(sort: Sort, n: int, random: Random) -> Any:
+    """A random renaming, subset, point or count. For any other sort it is None."""
+    if sort is Sort.RENAMING:
+        return tuple(random.sample(range(n), n))
+    if sort is Sort.SUBSET:
+        return tuple(sorted(random.sample(range(n), random.randint(2, n))))
+    return random.randrange(n) + (sort is Sort.COUNT) if sort in (Sort.POINT, Sort.COUNT) else None
 
 
 def count(sort: Sort, n: int) -> int:

@@ -1,6 +1,7 @@
 """One result: a candidate, an axiom and a number of points, within a time limit."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -55,21 +56,7 @@ class Task:
 
     def result(self, verdict: Verdict, **fields: Any) -> Result:
         candidate = self.candidate
-        advice = candidate.crash_advice if verdict is Verdict.ERROR else []
-        if (
-            verdict is Verdict.ERROR
-            and candidate.kind.scores
-            and fields.get("witness")
-            and not candidate.where_defined
-        ):
-            advice = [
-                "To decide the axiom on the inputs where it does not fail, add --where-defined.",
-                *advice,
-            ]
-        if candidate.tie_free and verdict is Verdict.PROVED:
-            advice = ["This is proved for distinct distances only."]
-        if candidate.where_defined and verdict in (Verdict.PROVED, Verdict.REFUTED):
-            advice = [*advice, "An input on which the code fails counts as one where the score is undefined."]
+        advice = self._advice(verdict, has_input=bool(fields.get("witness")))
         fields["notes"] = tuple(dict.fromkeys((*fields.get("notes", ()), *candidate.caveats, *advice)))
         return Result(
             candidate.name,
@@ -85,6 +72,17 @@ class Task:
             better=candidate.better if isinstance(candidate, Undecorated) else None,
             **fields,
         )
+
+    def _advice(self, verdict: Verdict, has_input: bool) -> Iterator[str]:
+        candidate = self.candidate
+        if verdict is Verdict.ERROR:
+            if candidate.kind.scores and has_input and not candidate.where_defined:
+                yield "To decide the axiom on the inputs where it does not fail, add --where-defined."
+            yield from candidate.crash_advice
+        if candidate.tie_free and verdict is Verdict.PROVED:
+            yield "This is proved for distinct distances only."
+        if candidate.where_defined and verdict in (Verdict.PROVED, Verdict.REFUTED):
+            yield "An input on which the code fails counts as one where the score is undefined."
 
     @property
     def irrelevance(self) -> str | None:

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from axiomatics.axioms.blocks import Block
-from axiomatics.axioms.evaluation import Values
+from axiomatics.axioms.evaluation import Values, drawn
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import edges
 from axiomatics.core.pairings import Labelling
@@ -28,12 +28,8 @@ def random_pair(n: int, random: Random) -> tuple[Partition, Partition]:
 
 
 def _drawn(sort: Sort, n: int, earlier: list[Partition], random: Random) -> Any:
-    if sort is Sort.RENAMING:
-        return tuple(random.sample(range(n), n))
-    if sort is Sort.SUBSET:
-        return tuple(sorted(random.sample(range(n), random.randint(2, n))))
-    if sort in (Sort.POINT, Sort.COUNT):
-        return random.randrange(n) + (sort is Sort.COUNT)
+    if (member := drawn(sort, n, random)) is not None:
+        return member
     if earlier and random.random() < 0.75:
         partition = earlier[-1]
         for _ in range(random.choice([1, 1, 1, 2, 3, n])):

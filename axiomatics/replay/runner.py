@@ -6,6 +6,7 @@ import warnings
 from contextlib import nullcontext, suppress
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from numbers import Rational
 from typing import Any
 
@@ -189,11 +190,13 @@ class CandidateRunner:
 
     def _exact_arguments(self, call: Call, rounds: bool) -> tuple[Any, ...]:
         d = call.d
-        rows = (
-            [list(map(exact.rational, x)) for x in self._data(d)] if self._gets_points(d) else exact_matrix(d)
-        )
+        rows: list[list[Any]]
         if rounds:
             rows = [[rounded(float(x) or exact.rational(0)) for x in row] for row in self._data(d)]
+        elif self._gets_points(d):
+            rows = [list(map(exact.rational, point)) for point in self._data(d)]
+        else:
+            rows = exact_matrix(d)
         return self.candidate.arguments(exact_array(rows), call.partition)
 
     def _float_arguments(self, call: Call) -> tuple[Any, ...]:
@@ -234,7 +237,7 @@ class CandidateRunner:
 
     def explains(self, call: Call, real: Outcome | Crash) -> bool:
         """Whether the exact copy does what the real function did, once it rounds as floats do."""
-        for luck in (None, *map(random.Random, range(_LUCKS))):
+        for luck in chain([None], map(random.Random, range(_LUCKS))):
             run = SymbolicRun()
             run.luck = luck
             with suppress(NotFollowed, Unsure):

@@ -12,8 +12,7 @@ from axiomatics.axioms.evaluation import Values, evaluator
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Distances, Domain
 from axiomatics.core.points import Placement
-from axiomatics.replay.calls import Call, Crash, Outcome, follows
-from axiomatics.replay.calls import agree as agree
+from axiomatics.replay.calls import Call, Crash, Outcome, agree, follows
 from axiomatics.replay.runner import CandidateRunner, Unsure
 from axiomatics.symbolic.paths import NotFollowed
 

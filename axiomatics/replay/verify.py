@@ -20,8 +20,9 @@ from axiomatics.core.results import MOST_WITNESS_POINTS, Result
 from axiomatics.core.undecorated import Undecorated
 from axiomatics.core.verdicts import Verdict
 from axiomatics.replay import comparisons
+from axiomatics.replay.calls import agree
 from axiomatics.replay.runner import CandidateRunner, Crash
-from axiomatics.replay.trials import Trial, agree
+from axiomatics.replay.trials import Trial
 from axiomatics.replay.witnesses import is_member, values_of, witness_of
 from axiomatics.system.loading import load_reference
 from axiomatics.system.saving import load_results

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from axiomatics.axioms.blocks import Block
-from axiomatics.axioms.evaluation import Values
+from axiomatics.axioms.evaluation import Values, drawn
 from axiomatics.axioms.terms import Sort
 from axiomatics.core.distances import Distances, Domain, edges
 from axiomatics.core.partitions import Partition
@@ -94,12 +94,8 @@ class Sampler:
         n, random = self.n, self.random
         if sort is Sort.PARTITION:
             return self.partition()
-        if sort is Sort.RENAMING:
-            return tuple(random.sample(range(n), n))
-        if sort is Sort.SUBSET:
-            return tuple(sorted(random.sample(range(n), random.randint(2, n))))
-        if sort in (Sort.POINT, Sort.COUNT):
-            return random.randrange(n) + (sort is Sort.COUNT)
+        if (member := drawn(sort, n, random)) is not None:
+            return member
         size = Fraction(2) ** (random.choice((-1, 1)) * random.randint(1, random.choice((1, 4, 60))))
         if not self.runner.inexact and self.domain is not Domain.EUCLIDEAN and random.random() < 0.3:
             size = Fraction(random.randint(1, 10), random.randint(1, 10))
