@@ -105,7 +105,10 @@ def test_a_crash_on_a_metric_that_is_not_euclidean_is_no_error(brief):
         return 1 / (c - a)
 
     assert check(fails_off_the_line, "non-negativity", 3, domain="metric")[0].verdict == "error"
-    assert check(fails_off_the_line, "non-negativity", 3, dim=1)[0].verdict == "proved"
+    [on_a_line] = check(fails_off_the_line, "non-negativity", 3, dim=1)
+    assert on_a_line.verdict == "proved"
+    assert not any("any dimension" in note for note in on_a_line.notes)
+    assert any("any dimension" in note for note in check("dunn", "consistency", 3, dim=1)[0].notes)
 
 
 def test_rounded_roots_do_not_refute_an_identity_of_the_plane():

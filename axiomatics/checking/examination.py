@@ -227,7 +227,7 @@ class _Examination:
                 "The measure is proved to ignore names, so one partition stands for all of its shape."
             )
         if self.task.dim and not (
-            by_example or self.task.candidate.takes_points or "coordinates" in decision.methods
+            by_example or self.task.candidate.takes_points or self.models.placer.relied_on
         ):
             notes.append("The proof is for all metrics, and so covers points in any dimension.")
         return self._result(

@@ -69,9 +69,16 @@ class Placer:
     #: Whether each condition on gaps was ruled out, so that it is not asked again.
     _ruled_out: dict[Node, bool] = field(default_factory=lambda: {FALSE: True})
     _failures: int = 0
+    #: Whether anything was ruled out here. A proof that rests on that holds in this dimension alone.
+    relied_on: bool = False
 
     def solve(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
         """As `Portfolio.solve`, where the distances are those between the points."""
+        found = self._solve(condition, lengths, work)
+        self.relied_on |= found is False
+        return found
+
+    def _solve(self, condition: Node, lengths: Sequence[Lengths], work: int) -> Solution | bool | None:
         if len(lengths) not in (1, 2) or len(lengths[0].points[0]) > 1 or lengths[0].n > _MOST_ORDERED:
             return self._unordered(condition, lengths, min(work, _MOST_WORK))
         for laid, layouts in self._open_orders(graph.expand(condition), lengths):
